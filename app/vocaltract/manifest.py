@@ -1,0 +1,56 @@
+"""The `manifest.json` of a model folder: all that serving needs to know about the graph beside it."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, Field
+
+MANIFEST_FILE = "manifest.json"
+GRAPH_FILE = "model.onnx"
+CARD_FILE = "README.md"
+
+Line = list[tuple[float, float]]
+
+
+class Manifest(BaseModel):
+    """What every model states. A model's name is its folder's name."""
+
+    format_version: Literal[1] = 1
+    description: str
+    checksums: dict[str, str] = Field(description="SHA-256 of each graph file, by file name.")
+    data_sources: list[str]
+    scores: dict[str, Any] = {}
+
+
+class LiveWindow(BaseModel):
+    """Frame k of a causal model reads samples `k * hop - before` up to `k * hop + after`."""
+
+    before: int
+    after: int
+    state_size: int
+
+
+class InversionManifest(Manifest):
+    """A model that gives contours. `docs/model-folders.md` lists its graph's inputs and outputs."""
+
+    task: Literal["inversion"] = "inversion"
+    input: Literal["mfcc", "wav2vec2", "phonemes"]
+    frame_rate: int
+    live: LiveWindow | None = Field(None, description="Set for a causal model.")
+    language: str | None = Field(None, description="`en` allows English text and ARPAbet.")
+    inventory: list[str] = Field(description="Symbols in the graph's order, silence first.")
+    durations: dict[str, float] = Field(description="Typical seconds of each symbol.")
+    articulators: list[str]
+    outlines: list[str] = Field(description="Further moving parts, after the articulators in `shapes`.")
+    fixed: dict[str, Line]
+    contact: bool = Field(description="Whether closures are made to touch and collisions are removed.")
+
+
+class VcvManifest(Manifest):
+    """A model that labels real-time MRI clips."""
+
+    task: Literal["vcv"] = "vcv"
+    input: Literal["video"] = "video"
+    labels: list[str]
+
+
+AnyManifest = Annotated[InversionManifest | VcvManifest, Field(discriminator="task")]

@@ -1,0 +1,1 @@
+"""Phoneme symbols, and the ways in which users write them."""
