@@ -1,0 +1,27 @@
+"""How much input is accepted. Each limit holds while the input is being read."""
+
+from pydantic import BaseModel, ConfigDict, Field
+
+_MEBIBYTE = 1 << 20
+
+
+class Limits(BaseModel):
+    """Limits on one piece of input."""
+
+    model_config = ConfigDict(frozen=True)
+
+    max_bytes: int = Field(128 * _MEBIBYTE, gt=0, description="Bytes in one upload.")
+    max_seconds: float = Field(
+        360, gt=0, description="Seconds of decoded audio, or covered by phonemes, text or a TextGrid."
+    )
+    max_phonemes: int = Field(6000, gt=0, description="Phonemes in one sequence, text or tier.")
+    max_text_bytes: int = Field(
+        4 * _MEBIBYTE, gt=0, description="Bytes in a TextGrid, a text or a string of phonemes."
+    )
+    max_compare_seconds: float = Field(60, gt=0, description="Seconds of an attempt, and of its target.")
+    max_video_frames: int = Field(12_000, gt=0, description="Frames in one video.")
+    max_pixels: int = Field(1024 * 1024, gt=0, description="Pixels in one video frame.")
+    max_archive_bytes: int = Field(512 * _MEBIBYTE, gt=0, description="Bytes in a zip archive, unpacked.")
+
+
+DEFAULT_LIMITS = Limits()

@@ -1,0 +1,35 @@
+"""English pronunciations from the CMU Pronouncing Dictionary."""
+
+import gzip
+from bisect import bisect_left
+from functools import cache
+from pathlib import Path
+
+from vocaltract.phonemes.symbols import from_arpabet
+
+
+def pronunciations(word: str) -> list[tuple[str, ...]]:
+    """A word's pronunciations in IPA, the dictionary's first choice first; none if it is unknown."""
+    text = _dictionary()
+    key = word.lower().encode("utf-8", "replace")
+    position = bisect_left(range(len(text)), key, key=lambda offset: _entry_at(text, offset)[0])
+    found = []
+    while position < len(text):
+        headword, codes, position = _entry_at(text, position)
+        if headword != key:
+            break
+        found.append(tuple(from_arpabet(code) for code in codes.decode().split()))
+    return list(dict.fromkeys(found))
+
+
+@cache
+def _dictionary() -> bytes:
+    """Lines sorted by headword. Searching them as they lie takes a tenth of the memory of a dict."""
+    return gzip.decompress(Path(__file__).with_name("cmudict.txt.gz").read_bytes())
+
+
+def _entry_at(text: bytes, offset: int) -> tuple[bytes, bytes, int]:
+    """The headword and ARPAbet codes of the line around an offset, and the next line's offset."""
+    start, end = text.rfind(b"\n", 0, offset) + 1, text.index(b"\n", offset)
+    headword, _, codes = text[start:end].partition(b" ")
+    return headword.partition(b"(")[0], codes, end + 1
