@@ -1,1 +1,51 @@
 """Vocal tract contours from speech or phonemes, and VCV labels from real-time MRI."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from vocaltract.errors import InputError, LimitError, ModelError, VocalTractError
+
+if TYPE_CHECKING:
+    from vocaltract.comparison import Comparison, SoundComparison
+    from vocaltract.functions import compare, invert
+    from vocaltract.inversion import Inversion
+    from vocaltract.limits import Limits
+    from vocaltract.phonemes.symbols import Phone
+    from vocaltract.vcv.classifier import classify_vcv
+
+__all__ = [
+    "Comparison",
+    "InputError",
+    "Inversion",
+    "LimitError",
+    "Limits",
+    "ModelError",
+    "Phone",
+    "SoundComparison",
+    "VocalTractError",
+    "classify_vcv",
+    "compare",
+    "invert",
+]
+
+# Imported on first use, so that `vocaltract --help` does not wait for NumPy and ONNX Runtime.
+_MODULES = {
+    "Comparison": "comparison",
+    "Inversion": "inversion",
+    "Limits": "limits",
+    "Phone": "phonemes.symbols",
+    "SoundComparison": "comparison",
+    "classify_vcv": "vcv.classifier",
+    "compare": "functions",
+    "invert": "functions",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

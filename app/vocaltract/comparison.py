@@ -1,11 +1,19 @@
 """An attempt beside its target, sound by sound."""
 
-from dataclasses import asdict, dataclass
-from typing import Any, Literal
+from dataclasses import asdict, dataclass, replace
+from typing import Any
 
-from vocaltract.inversion import Inversion
+import numpy as np
 
-Verdict = Literal["right", "wrong", "unsure"]
+from vocaltract.cues import cue_from_shapes
+from vocaltract.errors import InputError
+from vocaltract.inversion import Inversion, InversionModel
+from vocaltract.judge import Judge, Verdict
+from vocaltract.manifest import InversionManifest
+from vocaltract.phonemes.alignment import align
+from vocaltract.phonemes.symbols import SILENCE, Phone
+from vocaltract.phonemes.timing import frames_of
+from vocaltract.phonemes.transcript import PAUSE, Transcript
 
 
 @dataclass(frozen=True)
@@ -37,3 +45,89 @@ class Comparison:
             "target": self.target.as_dict(outlines=outlines),
             "sounds": [asdict(sound) for sound in self.sounds],
         }
+
+
+def compare_with_transcript(
+    attempt: Inversion, transcript: Transcript, manifest: InversionManifest, drawer: InversionModel
+) -> Comparison:
+    """The target is drawn by a phoneme model, with the attempt's own timing."""
+    slots = _slots(attempt, transcript, manifest)
+    target = drawer.from_phones(slots)
+    frames = np.arange(attempt.frames) * target.frame_rate // attempt.frame_rate
+    target = replace(target.at_frames(frames), frame_rate=attempt.frame_rate)
+    return _judged(attempt, target, manifest, None)
+
+
+def compare_with_recording(
+    attempt: Inversion, recording: Inversion, manifest: InversionManifest
+) -> Comparison:
+    """The target is the recording's shapes, with each of its phones stretched to the attempt's."""
+    slots = _slots(attempt, [((phone.symbol,),) for phone in recording.phones], manifest)
+    own, theirs = (
+        [
+            0,
+            *(time * each.frame_rate for phone in _sounds(phones) for time in (phone.start, phone.end)),
+            each.frames,
+        ]
+        for each, phones in ((attempt, slots), (recording, recording.phones))
+    )
+    frames = np.interp(np.arange(attempt.frames) + 0.5, own, theirs).astype(np.intp)
+    target = replace(recording.at_frames(np.minimum(frames, recording.frames - 1)), phones=slots)
+    return _judged(attempt, target, manifest, recording)
+
+
+def _sounds(phones: list[Phone]) -> list[Phone]:
+    return [phone for phone in phones if phone.symbol != SILENCE]
+
+
+def _slots(attempt: Inversion, transcript: Transcript, manifest: InversionManifest) -> list[Phone]:
+    if all(word == PAUSE for word in transcript):
+        raise InputError("The target is all silence. Send a target with speech in it.")
+    assert attempt.log_posteriors is not None
+    return align(attempt.log_posteriors, transcript, manifest.inventory, attempt.frame_rate)
+
+
+def _judged(
+    attempt: Inversion, target: Inversion, manifest: InversionManifest, recording: Inversion | None
+) -> Comparison:
+    judge = Judge(manifest)
+    models = iter(_sounds(recording.phones) if recording else [])
+    sounds, heard = [], []
+    for slot in target.phones:
+        if slot.symbol == SILENCE:
+            heard.append(slot)
+            continue
+        accepted = judge.accepted(slot.symbol)
+        if recording is not None:
+            accepted = np.maximum(accepted, judge.accepted_from(recording, next(models)))
+        ruling = judge.rule(attempt, slot, accepted)
+        differences = _differences(attempt, target, slot)
+        cue = ruling.cue
+        if ruling.verdict == "wrong" and cue is None:
+            cue = cue_from_shapes(differences) or "listen to the target, and try again"
+        sounds.append(
+            SoundComparison(
+                slot.symbol,
+                slot.start,
+                slot.end,
+                ruling.heard,
+                ruling.verdict,
+                ruling.score,
+                differences,
+                cue,
+            )
+        )
+        heard.append(replace(slot, symbol=ruling.heard or SILENCE))
+    return Comparison(replace(attempt, phones=heard), target, sounds)
+
+
+def _differences(attempt: Inversion, target: Inversion, slot: Phone) -> dict[str, float]:
+    """Over the middle half of the sound, where its neighbours bend it least."""
+    frames = frames_of(slot, attempt.frame_rate)
+    edge = (frames.stop - frames.start) // 4
+    middle = slice(frames.start + edge, frames.stop - edge)
+    return {
+        name: round(float((values[middle] - target.tract_variables[name][middle]).mean()), 2)
+        for name, values in attempt.tract_variables.items()
+        if name in target.tract_variables
+    }

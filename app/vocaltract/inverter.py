@@ -1,37 +1,73 @@
 """The whole job: choose a model, read the input, give the shapes."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any, Literal
+import threading
+from collections.abc import Callable
+from dataclasses import replace
 
-from vocaltract.anatomy import Floats
-from vocaltract.comparison import Comparison
+import numpy as np
+
+from vocaltract.anatomy import SAMPLE_RATE, Floats
+from vocaltract.audio import convert_samples, decode_audio
+from vocaltract.comparison import Comparison, compare_with_recording, compare_with_transcript
+from vocaltract.errors import InputError
 from vocaltract.inversion import Inversion, InversionModel
 from vocaltract.limits import DEFAULT_LIMITS, Limits
-from vocaltract.model_folder import DEFAULT_RUNTIME, Catalogue, Runtime
+from vocaltract.manifest import InversionManifest
+from vocaltract.model_folder import (
+    DEFAULT_AUDIO_MODEL,
+    DEFAULT_PHONEME_MODEL,
+    DEFAULT_RUNTIME,
+    Catalogue,
+    Runtime,
+)
+from vocaltract.phonemes.alignment import align
+from vocaltract.phonemes.lexicon import pronunciations
+from vocaltract.phonemes.notation import Alphabet as Alphabet
+from vocaltract.phonemes.script import Phonemes as Phonemes
+from vocaltract.phonemes.script import Script, read_script
 from vocaltract.phonemes.symbols import Phone
+from vocaltract.phonemes.timing import cut_to, with_typical_times
+from vocaltract.phonemes.transcript import usual_symbols
 
-Alphabet = Literal["ipa", "arpabet"]
-Phonemes = str | Sequence[str] | Sequence[Phone] | Sequence[Mapping[str, Any]]
+Audio = bytes | Floats  # a file's bytes, or samples at 16 kHz
 
 
 class Inverter:
     """Loads a catalogue's inversion models as they are needed. Threads may share it."""
 
     def __init__(
-        self, catalogue: Catalogue, limits: Limits = DEFAULT_LIMITS, runtime: Runtime = DEFAULT_RUNTIME
+        self,
+        catalogue: Catalogue | None = None,
+        limits: Limits = DEFAULT_LIMITS,
+        runtime: Runtime = DEFAULT_RUNTIME,
     ) -> None:
-        raise NotImplementedError
+        self.catalogue, self.limits, self.runtime = catalogue or Catalogue(), limits, runtime
+        self._manifests = {
+            name: each
+            for name, each in self.catalogue.manifests.items()
+            if isinstance(each, InversionManifest)
+        }
+        self._models: dict[str, InversionModel] = {}
+        self._loading = threading.Lock()
 
     def model(self, name: str) -> InversionModel:
-        raise NotImplementedError
+        with self._loading:
+            if name not in self._models:
+                self._models[name] = InversionModel(self.catalogue.folder(name, "inversion"), self.runtime)
+            return self._models[name]
 
     def warm_up(self) -> None:
-        """Load, check and run every inversion model, so that no request is the slow first one."""
-        raise NotImplementedError
+        """Loads, checks and runs every inversion model, so that no request is the slow first one."""
+        pronunciations("ready")
+        for model in map(self.model, self._manifests):
+            if model.takes_audio:
+                model.from_samples(np.zeros(SAMPLE_RATE // 2, np.float32))
+            else:
+                model.from_phones([Phone(model.manifest.inventory[0], 0, 0.5)])
 
     def invert(
         self,
-        audio: bytes | Floats | None = None,
+        audio: Audio | None = None,
         *,
         text: str | None = None,
         phonemes: Phonemes | None = None,
@@ -40,16 +76,121 @@ class Inverter:
         alphabet: Alphabet | None = None,
         model: str | None = None,
     ) -> Inversion:
-        raise NotImplementedError
+        """Shapes for audio, for one of text, phonemes and a TextGrid, or for audio with one of those.
+
+        With both, the phones are aligned to the audio, and the shapes come from the sound unless a phoneme
+        model is named.
+        """
+        chosen = self.model(model or (DEFAULT_PHONEME_MODEL if audio is None else DEFAULT_AUDIO_MODEL))
+        script = read_script(chosen.notation, self.limits, text, phonemes, textgrid, tier, alphabet)
+        if audio is None:
+            if script is None:
+                raise InputError("There is nothing to invert. Send audio, text, phonemes or a TextGrid.")
+            return chosen.from_phones(script.phones or self._typical_phones(script, chosen))
+        samples = self._samples(audio, self.limits)
+        if script is None:
+            return chosen.from_samples(samples)
+
+        seconds = len(samples) / SAMPLE_RATE
+        inversion = chosen.from_samples(samples) if chosen.takes_audio else None
+        if script.phones:
+            phones = script.phones_within(seconds)
+        else:
+            listener = self._listener(chosen, script)
+            heard = inversion if inversion and listener is chosen else listener.from_samples(samples)
+            phones = cut_to(_aligned(heard, script, listener), seconds)
+        return replace(inversion, phones=phones) if inversion else chosen.from_phones(phones, seconds)
 
     def compare(
         self,
-        attempt: bytes | Floats,
+        attempt: Audio,
         *,
         text: str | None = None,
         phonemes: Phonemes | None = None,
-        recording: bytes | Floats | None = None,
+        recording: Audio | None = None,
         alphabet: Alphabet | None = None,
         model: str | None = None,
     ) -> Comparison:
-        raise NotImplementedError
+        """An attempt against a target: text, phonemes, or a model recording with or without its words."""
+        chosen = self.model(model or DEFAULT_AUDIO_MODEL)
+        script = read_script(chosen.notation, self.limits, text, phonemes, alphabet=alphabet)
+        listener = self._listener(chosen, script)
+        if recording is None:
+            if script is None:
+                raise InputError("There is no target. Send text, phonemes or a model recording.")
+            drawer = self._drawer(chosen, listener, script)
+            return compare_with_transcript(
+                self._hear(attempt, "attempt", listener), script.transcript, listener.manifest, drawer
+            )
+        heard, target = self._hear(attempt, "attempt", listener), self._hear(recording, "target", listener)
+        if script is not None:
+            target = replace(target, phones=_aligned(target, script, listener))
+        return compare_with_recording(heard, target, listener.manifest)
+
+    def _hear(self, audio: Audio, role: str, listener: InversionModel) -> Inversion:
+        seconds = min(self.limits.max_seconds, self.limits.max_compare_seconds)
+        try:
+            samples = self._samples(audio, self.limits.model_copy(update={"max_seconds": seconds}))
+        except InputError as error:
+            raise type(error)(f"In the {role}: {error}") from error
+        return listener.from_samples(samples)
+
+    @staticmethod
+    def _samples(audio: Audio, limits: Limits) -> Floats:
+        if isinstance(audio, np.ndarray):
+            return convert_samples(audio, SAMPLE_RATE, limits)
+        return decode_audio(audio, limits)
+
+    def _typical_phones(self, script: Script, model: InversionModel) -> list[Phone]:
+        manifest = model.manifest
+        phones = with_typical_times(usual_symbols(script.transcript), manifest.durations, manifest.frame_rate)
+        self.limits.check_seconds(phones[-1].end, f"The sequence, which takes {phones[-1].end:.0f} s to say,")
+        return phones
+
+    def _listener(self, chosen: InversionModel, script: Script | None) -> InversionModel:
+        """The audio model that tells where each phoneme lies."""
+        if found := self._companion(chosen, DEFAULT_AUDIO_MODEL, script, lambda model: model.hears_phonemes):
+            return found
+        raise InputError(
+            f"No audio model here recognises the phonemes of {chosen.name}, so they cannot be aligned. "
+            "Send a TextGrid or timed phonemes, or add an audio model trained on the same corpus."
+        )
+
+    def _drawer(self, chosen: InversionModel, listener: InversionModel, script: Script) -> InversionModel:
+        """The phoneme model that draws a target on the same anatomy as the attempt."""
+
+        def suits(model: InversionModel) -> bool:
+            return not model.takes_audio and model.manifest.fixed == listener.manifest.fixed
+
+        if found := self._companion(chosen, DEFAULT_PHONEME_MODEL, script, suits):
+            return found
+        raise InputError(
+            f"No phoneme model here shares the anatomy and the phonemes of {listener.name}. "
+            "Send a model recording as the target, or add a phoneme model trained on the same corpus."
+        )
+
+    def _companion(
+        self,
+        chosen: InversionModel,
+        default: str,
+        script: Script | None,
+        suits: Callable[[InversionModel], bool],
+    ) -> InversionModel | None:
+        """The chosen model if it suits; else the default one, or another, of its language and symbols."""
+        symbols = script.symbols if script else set()
+        names = sorted(
+            self._manifests,
+            key=lambda name: (name != chosen.name, name != default, bool(self._manifests[name].live)),
+        )
+        fitting = (
+            name
+            for name in names
+            if self._manifests[name].language == chosen.manifest.language
+            and symbols.issubset(self._manifests[name].inventory)
+        )
+        return next(filter(suits, map(self.model, fitting)), None)
+
+
+def _aligned(heard: Inversion, script: Script, listener: InversionModel) -> list[Phone]:
+    assert heard.log_posteriors is not None
+    return align(heard.log_posteriors, script.transcript, listener.manifest.inventory, heard.frame_rate)

@@ -2,7 +2,10 @@
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from vocaltract.errors import LimitError
+
 _MEBIBYTE = 1 << 20
+_PADDING_SECONDS = 0.15
 
 
 class Limits(BaseModel):
@@ -22,6 +25,19 @@ class Limits(BaseModel):
     max_video_frames: int = Field(12_000, gt=0, description="Frames in one video.")
     max_pixels: int = Field(1024 * 1024, gt=0, description="Pixels in one video frame.")
     max_archive_bytes: int = Field(512 * _MEBIBYTE, gt=0, description="Bytes in a zip archive, unpacked.")
+
+    def check_seconds(self, seconds: float, what: str) -> None:
+        # Lossy codecs pad a recording that is exactly as long as the limit.
+        if seconds > self.max_seconds + _PADDING_SECONDS:
+            raise LimitError(f"{what} is longer than the limit of {self.max_seconds:g} seconds. Split it.")
+
+    def check_phonemes(self, count: int) -> None:
+        if count > self.max_phonemes:
+            raise LimitError(f"There are more than {self.max_phonemes:,} phonemes, the limit. Send fewer.")
+
+    def check_text(self, size: int, what: str) -> None:
+        if size > self.max_text_bytes:
+            raise LimitError(f"{what} is larger than the limit of {self.max_text_bytes:,} bytes. Split it.")
 
 
 DEFAULT_LIMITS = Limits()

@@ -74,14 +74,14 @@ def open_session(graph: Path, runtime: Runtime = DEFAULT_RUNTIME) -> onnxruntime
 
 
 class Catalogue:
-    """The shipped models, and those in a further folder, which replace shipped ones of the same name."""
+    """The shipped models, and those in further folders, which replace shipped ones of the same name."""
 
-    def __init__(self, further: Path | None = None, shipped: Path = SHIPPED) -> None:
+    def __init__(self, *further: Path | None, shipped: Path = SHIPPED) -> None:
         self.folders = _model_folders(shipped)
-        if further is not None:
-            found = _model_folders(further)
+        for parent in filter(None, further):
+            found = _model_folders(parent)
             if not found:
-                raise ModelError(f"{further} holds no model: a model is a folder with a {MANIFEST_FILE}.")
+                raise ModelError(f"{parent} holds no model: a model is a folder with a {MANIFEST_FILE}.")
             self.folders |= found
         self.manifests = {name: _parse_manifest(folder) for name, folder in self.folders.items()}
 
