@@ -11,7 +11,7 @@ from vocaltract.anatomy import Floats
 Points = NDArray[np.complex64]
 
 # Millimetres. Lines that were made to touch stay this far apart where they curve between their points.
-_TOUCHING = 0.1
+_TOUCHING = 0.3
 # Points this much further than the nearest still count a third towards a gap's place.
 _PLACE_SOFTNESS = 0.7
 _NEIGHBOURS = np.arange(-1, 2)[:, None]

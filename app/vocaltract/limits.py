@@ -1,8 +1,10 @@
 """How much input is accepted. Each limit holds while the input is being read."""
 
-from pydantic import BaseModel, ConfigDict, Field
+import os
 
-from vocaltract.errors import LimitError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from vocaltract.errors import InputError, LimitError
 
 _MEBIBYTE = 1 << 20
 _PADDING_SECONDS = 0.15
@@ -25,6 +27,16 @@ class Limits(BaseModel):
     max_video_frames: int = Field(12_000, gt=0, description="Frames in one video.")
     max_pixels: int = Field(1024 * 1024, gt=0, description="Pixels in one video frame.")
     max_archive_bytes: int = Field(512 * _MEBIBYTE, gt=0, description="Bytes in a zip archive, unpacked.")
+
+    @staticmethod
+    def from_environment() -> "Limits":
+        """The defaults, but for those set as `VOCALTRACT_MAX_SECONDS` and so on."""
+        given = {name: os.environ.get(f"VOCALTRACT_{name.upper()}") for name in Limits.model_fields}
+        try:
+            return Limits.model_validate({name: value for name, value in given.items() if value})
+        except ValidationError as error:
+            first = error.errors()[0]
+            raise InputError(f"VOCALTRACT_{str(first['loc'][0]).upper()}: {first['msg']}.") from error
 
     def check_seconds(self, seconds: float, what: str) -> None:
         # Lossy codecs pad a recording that is exactly as long as the limit.

@@ -1,0 +1,50 @@
+"""The `vocaltract` command. Heavy modules are imported inside the commands, so that `--help` is quick."""
+
+from typing import Annotated
+
+import typer
+
+from vocaltract.cli.compare import compare
+from vocaltract.cli.invert import invert
+from vocaltract.cli.terminal import reporting_errors
+
+app = typer.Typer(
+    help="Shows what the mouth does during speech.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(version("vocaltract"))
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", help="Show the version and exit.", callback=_print_version)
+    ] = False,
+) -> None: ...
+
+
+def serve(
+    host: Annotated[
+        str | None, typer.Option(help="The address to listen on.", show_default="127.0.0.1")
+    ] = None,
+    port: Annotated[int | None, typer.Option(min=0, max=65535, help="The port.", show_default="8000")] = None,
+) -> None:
+    """Run the HTTP service and its demo page. Further settings are VOCALTRACT_* environment variables."""
+    from vocaltract.http import server
+
+    server.serve(host=host, port=port)
+
+
+for _command in (serve, invert, compare):
+    app.command()(reporting_errors(_command))

@@ -1,0 +1,79 @@
+"""`vocaltract compare`."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from vocaltract.cli.batch import refuse_input_as_output, whole_file
+from vocaltract.cli.terminal import (
+    AlphabetOption,
+    ModelOption,
+    ModelsDirOption,
+    OutlinesOption,
+    PhonemesOption,
+    TextOption,
+)
+
+if TYPE_CHECKING:
+    from vocaltract.comparison import SoundComparison
+
+
+def compare(
+    attempt: Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="The attempt's recording.")],
+    target: Annotated[
+        str | None, typer.Argument(help="English text, /phonemes/ between slashes, or a model recording.")
+    ] = None,
+    text: TextOption = None,
+    phonemes: PhonemesOption = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="Write JSON, with both shapes, to this file.")
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print that JSON in place of the table.")] = False,
+    alphabet: AlphabetOption = None,
+    model: ModelOption = None,
+    models_dir: ModelsDirOption = None,
+    outlines: OutlinesOption = False,
+) -> None:
+    """Compare an attempt with its target, sound by sound."""
+    from vocaltract import functions
+    from vocaltract.limits import Limits
+    from vocaltract.results import write_json
+
+    comparison = functions.compare(
+        attempt,
+        target,
+        text=text,
+        phonemes=phonemes,
+        alphabet=alphabet,
+        model=model,
+        models_dir=models_dir,
+        limits=Limits.from_environment(),
+    )
+    if output is not None:
+        refuse_input_as_output(output, attempt, target)
+        with whole_file(output) as file:
+            write_json(comparison.as_dict(outlines=outlines), file)
+    if as_json:
+        write_json(comparison.as_dict(outlines=outlines), sys.stdout.buffer)
+    else:
+        _print_table(comparison.sounds)
+
+
+def _print_table(sounds: list["SoundComparison"]) -> None:
+    from rich.console import Console
+    from rich.table import Table
+
+    table = Table("Time", "Target", "Heard", "Verdict", "Score", "Cue", box=None)
+    for sound in sounds:
+        cells = (
+            f"{sound.start:.2f}",
+            sound.symbol,
+            sound.heard,
+            sound.verdict,
+            f"{sound.score:.2f}",
+            sound.cue,
+        )
+        table.add_row(*cells, style={"wrong": "bold", "unsure": "dim"}.get(sound.verdict))
+    Console(markup=False, emoji=False).print(table)

@@ -1,0 +1,139 @@
+"""`vocaltract invert`."""
+
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, BinaryIO, Literal, get_args
+
+import typer
+
+from vocaltract.cli.batch import TEXTGRID_SUFFIX, plan, refuse_input_as_output, whole_file
+from vocaltract.cli.terminal import (
+    AlphabetOption,
+    ModelOption,
+    ModelsDirOption,
+    OutlinesOption,
+    PhonemesOption,
+    TextOption,
+    describe,
+    say,
+)
+from vocaltract.errors import InputError
+
+Format = Literal["json", "csv", "png", "mp4"]
+Job = Callable[[Path | None, BinaryIO], None]
+
+
+def invert(
+    source: Annotated[
+        Path | None, typer.Argument(exists=True, help="A recording, a TextGrid, or a folder of them.")
+    ] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="The result's file, or the results' folder.")
+    ] = None,
+    form: Annotated[
+        Format | None, typer.Option("--format", "-f", help="Unset: as the output's name ends, or json.")
+    ] = None,
+    text: TextOption = None,
+    phonemes: PhonemesOption = None,
+    textgrid: Annotated[Path | None, typer.Option(exists=True, help="The recording's TextGrid.")] = None,
+    tier: Annotated[str | None, typer.Option(help="The TextGrid's phone tier.")] = None,
+    alphabet: AlphabetOption = None,
+    model: ModelOption = None,
+    models_dir: ModelsDirOption = None,
+    outlines: OutlinesOption = False,
+    at: Annotated[float | None, typer.Option(help="Draw this second alone, not every phone.")] = None,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace results that exist.")] = False,
+) -> None:
+    """Contours for recordings, text, phonemes or TextGrids: as JSON, CSV, a picture or a video."""
+    from vocaltract import results
+    from vocaltract.audio import decode_audio
+    from vocaltract.functions import inverter_for, read_file
+    from vocaltract.limits import Limits
+
+    if source is None and text is None and phonemes is None and textgrid is None:
+        raise InputError("There is nothing to invert. Give a file, a folder, --text or --phonemes.")
+    many = source is not None and source.is_dir()
+    named_file = output if output is not None and not many and not output.is_dir() else None
+    chosen = form or _format_of(named_file)
+    limits = Limits.from_environment()
+    inverter, name = inverter_for(model, models_dir, limits)
+
+    def job(path: Path | None, file: BinaryIO) -> None:
+        is_textgrid = path is not None and path.suffix.lower() == TEXTGRID_SUFFIX
+        grid = path if is_textgrid else textgrid
+        samples = None if path is None or is_textgrid else decode_audio(read_file(path, limits), limits)
+        grid_bytes = None if grid is None else read_file(grid, limits)
+        inversion = inverter.invert(
+            samples,
+            text=text,
+            phonemes=phonemes,
+            textgrid=grid_bytes,
+            tier=tier,
+            alphabet=alphabet,
+            model=name,
+        )
+        if chosen == "json":
+            results.write_json(inversion.as_dict(outlines=outlines), file)
+        elif chosen == "csv":
+            results.write_csv(inversion, file, outlines=outlines)
+        elif chosen == "png":
+            results.write_picture(inversion, file, at)
+        else:
+            from vocaltract.drawing.video import write_video
+
+            write_video(inversion, file, samples)
+
+    if source is not None and many:
+        if name is not None:
+            inverter.model(name)
+        folder = output or Path(f"{source.resolve().name}-contours")
+        _run_folder(job, plan(source, folder, f".{chosen}"), source.resolve(), folder, overwrite)
+    elif output is None and chosen in ("json", "csv") and not sys.stdout.isatty():
+        job(source, sys.stdout.buffer)
+    else:
+        given = source or textgrid
+        path = named_file or (output or Path()) / f"{given.stem if given else 'contours'}.{chosen}"
+        refuse_input_as_output(path, source, textgrid)
+        if named_file is None and path.exists() and not overwrite:
+            raise InputError(f"{path} exists. Name the result with --output, or add --overwrite.")
+        with whole_file(path) as file:
+            job(source, file)
+        say(f"Wrote {path}")
+
+
+def _format_of(output: Path | None) -> Format:
+    if output is None:
+        return "json"
+    forms: tuple[Format, ...] = get_args(Format)
+    for form in forms:
+        if output.suffix.lower() == f".{form}":
+            return form
+    raise InputError(f"End the name {output} with .json, .csv, .png or .mp4, or give --format.")
+
+
+def _run_folder(job: Job, planned: dict[Path, Path], source: Path, folder: Path, overwrite: bool) -> None:
+    from rich.console import Console
+    from rich.progress import track
+
+    console = Console(stderr=True)
+    written = existing = 0
+    for path, result in track(planned.items(), "Inverting", console=console, disable=not console.is_terminal):
+        try:
+            if result in planned:
+                raise InputError(
+                    f"Its result would replace the recording {result.name}. Choose another --output."
+                )
+            if result.exists() and not overwrite:
+                existing += 1
+                continue
+            with whole_file(result) as file:
+                job(path, file)
+            written += 1
+        except (InputError, OSError) as error:
+            say(f"{path.relative_to(source)}: {describe(error)}")
+    if existing:
+        say(f"{existing} of the results exist, and were left as they are. Add --overwrite to replace them.")
+    say(f"Wrote {written} of {len(planned)} results to {folder}")
+    if written < len(planned):
+        raise typer.Exit(1)

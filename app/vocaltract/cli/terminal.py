@@ -1,0 +1,51 @@
+"""What the commands share: options, and how a failure is told."""
+
+import functools
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Literal, ParamSpec
+
+import typer
+
+from vocaltract.errors import VocalTractError
+
+_Arguments = ParamSpec("_Arguments")
+
+TextOption = Annotated[str | None, typer.Option("--text", help="English text.")]
+PhonemesOption = Annotated[str | None, typer.Option("--phonemes", help="Phonemes in IPA or ARPAbet.")]
+AlphabetOption = Annotated[
+    Literal["ipa", "arpabet"] | None, typer.Option(help="How to read phonemes that could be either.")
+]
+ModelOption = Annotated[str | None, typer.Option(help="A model's name, or its folder's path.")]
+ModelsDirOption = Annotated[
+    Path | None, typer.Option(envvar="VOCALTRACT_MODELS_DIR", help="A further folder of model folders.")
+]
+OutlinesOption = Annotated[bool, typer.Option("--outlines", help="Add the jaw and the other moving parts.")]
+
+
+def say(message: str) -> None:
+    """To standard error, with any control character in a file's name made harmless."""
+    print("".join(each if each.isprintable() else repr(each)[1:-1] for each in message), file=sys.stderr)
+
+
+def describe(error: Exception) -> str:
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}."
+    return str(error)
+
+
+def reporting_errors(command: Callable[_Arguments, None]) -> Callable[_Arguments, None]:
+    """An error that the user can fix ends the command with its message and status 1."""
+
+    @functools.wraps(command)
+    def run(*arguments: _Arguments.args, **options: _Arguments.kwargs) -> None:
+        try:
+            command(*arguments, **options)
+        except BrokenPipeError:
+            raise
+        except (VocalTractError, OSError) as error:
+            say(f"Error: {describe(error)}")
+            raise typer.Exit(1) from error
+
+    return run

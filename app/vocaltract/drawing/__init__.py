@@ -1,0 +1,1 @@
+"""Pictures and videos of the vocal tract."""

@@ -1,0 +1,34 @@
+"""An inversion as an MP4 video, with its sound."""
+
+from typing import BinaryIO
+
+import av
+
+from vocaltract.anatomy import SAMPLE_RATE, Floats
+from vocaltract.drawing.picture import Painter
+from vocaltract.inversion import Inversion
+
+_HEIGHT = 540
+_SOUND_RATE = 48_000
+
+
+def write_video(inversion: Inversion, file: BinaryIO, samples: Floats | None = None) -> None:
+    """H.264 and AAC, which browsers and slide shows play. The samples are 16 kHz mono."""
+    painter = Painter(inversion, _HEIGHT)
+    hop = SAMPLE_RATE // inversion.frame_rate
+    with av.open(file, "w", format="mp4") as container:
+        video = container.add_stream("h264", inversion.frame_rate, {"preset": "veryfast", "crf": "20"})
+        video.width, video.height = painter.size
+        video.pix_fmt = "yuv420p"
+        sound = None if samples is None else container.add_stream("aac", _SOUND_RATE, layout="mono")
+        for index in range(inversion.frames):
+            container.mux(video.encode(av.VideoFrame.from_image(painter.frame(index, timed=True))))
+            if sound is not None and samples is not None:
+                piece = av.AudioFrame.from_ndarray(
+                    samples[None, index * hop : (index + 1) * hop], "flt", "mono"
+                )
+                piece.sample_rate, piece.pts = SAMPLE_RATE, index * hop
+                container.mux(sound.encode(piece))
+        container.mux(video.encode())
+        if sound is not None:
+            container.mux(sound.encode())
