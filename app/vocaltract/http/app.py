@@ -1,0 +1,54 @@
+"""The application factory."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from fastapi import Depends, FastAPI
+
+from vocaltract.http.access import OriginGate, require_key_or_token
+from vocaltract.http.exchange import ExchangeMiddleware
+from vocaltract.http.problems import answer_with_problems
+from vocaltract.http.rehearsal import rehearse
+from vocaltract.http.routes import operations, pages, shapes, stream, vcv
+from vocaltract.http.service import Service
+from vocaltract.http.settings import Settings
+
+_DESCRIPTION = """\
+Vocal tract contours from speech or phonemes, and VCV labels from real-time MRI. Shapes are estimates on one
+reference anatomy, in millimetres, with the face to the left.
+
+`WS /stream?sample_rate=16000` is not listed below, because OpenAPI cannot describe it. Send it binary
+messages of 16-bit little-endian mono PCM, and `{"end": true}` to finish. Each JSON message that comes back
+has the new frames in `contours`.
+"""
+
+
+def create_app(settings: Settings | None = None) -> FastAPI:
+    """Raises `ModelError` if a model folder is damaged."""
+    settings = settings or Settings()
+    service = Service(settings)
+
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        await rehearse(app, settings)
+        yield
+        service.close()
+
+    app = FastAPI(
+        title="vocaltract",
+        version="1",
+        description=_DESCRIPTION,
+        lifespan=lifespan,
+        redoc_url=None,
+        # FastAPI's own spans and logs would carry query strings and errors' messages.
+        telemetry={"tracing": False, "metrics": False, "logs": False},
+    )
+    app.state.service = service
+    for router in (shapes.router, vcv.router, stream.router, operations.router):
+        app.include_router(router, dependencies=[Depends(require_key_or_token)])
+    app.include_router(operations.probes)
+    app.include_router(pages.router)
+    answer_with_problems(app)
+    app.add_middleware(OriginGate, allowed=settings.allowed_origins)
+    app.add_middleware(ExchangeMiddleware, metrics=service.metrics)
+    return app

@@ -1,0 +1,29 @@
+"""The demo page, and the component's files."""
+
+import mimetypes
+from pathlib import Path
+
+from fastapi import APIRouter, Request, Response
+from fastapi.staticfiles import StaticFiles
+
+import vocaltract
+from vocaltract.http.access import WEB_PATH
+
+router = APIRouter(include_in_schema=False)
+
+# Browsers refuse a module of another type, and Windows' registry often names another.
+mimetypes.add_type("text/javascript", ".js")
+_files = StaticFiles(directory=Path(vocaltract.__file__).parent / "web")
+
+
+@router.api_route("/", methods=["GET", "HEAD"])
+async def demo(request: Request) -> Response:
+    return await web_file(request, "index.html")
+
+
+@router.api_route(WEB_PATH + "/{name:path}", methods=["GET", "HEAD"])
+async def web_file(request: Request, name: str) -> Response:
+    response = await _files.get_response(name, request.scope)
+    # The modules import each other, so after an upgrade a browser must not mix old and new ones.
+    response.headers["Cache-Control"] = "no-cache"
+    return response

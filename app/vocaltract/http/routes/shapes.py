@@ -1,0 +1,63 @@
+"""`POST /invert` and `POST /compare`."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+
+from vocaltract.http import schemas
+from vocaltract.http.bodies import JSON, MULTIPART, Upload
+from vocaltract.http.forms import CompareForm, InvertForm, InvertJson
+from vocaltract.http.job import Job
+from vocaltract.http.openapi import SHAPE_RESPONSES, request_body
+from vocaltract.http.reply import Reply
+from vocaltract.http.service import CurrentService
+from vocaltract.http.shape_reply import ShapeOptions, comparison_reply, inversion_reply
+
+router = APIRouter(tags=["shapes"], responses=SHAPE_RESPONSES)
+
+Options = Annotated[ShapeOptions, Query()]
+
+
+@router.post(
+    "/invert",
+    response_model=schemas.Shapes,
+    openapi_extra=request_body({JSON: InvertJson, MULTIPART: InvertForm}, raw="A recording."),
+)
+async def invert(service: CurrentService, options: Options) -> Job:
+    """Vocal tract contours for a recording, phonemes, English text or a TextGrid."""
+
+    def compute(upload: Upload) -> Reply:
+        form = upload.parse(InvertForm, service.settings, raw="audio", json=InvertJson)
+        inversion = service.inverter.invert(
+            form.audio,
+            text=form.text,
+            phonemes=form.phonemes,
+            textgrid=form.textgrid,
+            tier=form.tier,
+            alphabet=form.alphabet,
+            model=options.model or form.model,
+        )
+        return inversion_reply(inversion, options)
+
+    return Job(service, compute)
+
+
+@router.post(
+    "/compare", response_model=schemas.Comparison, openapi_extra=request_body({MULTIPART: CompareForm})
+)
+async def compare(service: CurrentService, options: Options) -> Job:
+    """An attempt beside its target (text, phonemes or a model recording), with a cue for each sound."""
+
+    def compute(upload: Upload) -> Reply:
+        form = upload.parse(CompareForm, service.settings, raw="audio")
+        comparison = service.inverter.compare(
+            form.audio,
+            text=form.text,
+            phonemes=form.phonemes,
+            recording=form.target_audio,
+            alphabet=form.alphabet,
+            model=options.model or form.model,
+        )
+        return comparison_reply(comparison, options)
+
+    return Job(service, compute)
