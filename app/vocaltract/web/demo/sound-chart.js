@@ -1,0 +1,46 @@
+/** The sounds of English as buttons. Each moves the mouth into its sound, and holds it there. */
+
+import { html } from "../dom.js";
+
+const CONSONANTS = {
+  Lips: "p pig, b ball, m moon, w water, f fish, v van",
+  "Tongue front": "θ thumb, ð this, t top, d dog, n nose, s sun, z zoo, l leaf",
+  "Further back": "ɹ red, ʃ shoe, ʒ vision, tʃ chip, dʒ jam, j yes, k key, ɡ go, ŋ sing, h hat",
+};
+const VOWELS = "i see, ɪ sit, ɛ bed, æ cat, ʌ cup, ə sofa, ɝ bird, ɑ hot, ɔ saw, ʊ book, u blue";
+const GLIDING_VOWELS = "eɪ day, aɪ my, ɔɪ boy, aʊ cow, oʊ boat";
+
+const timed = (symbols, times) =>
+  symbols.map((symbol, index) => ({ symbol, start: times[index], end: times[index + 1] }));
+
+// Each gives the phones, and the time at which to stop.
+const betweenVowels = (symbol) => [
+  timed(["sil", "ʌ", symbol, "ʌ", "sil"], [0, 0.1, 0.3, 0.44, 0.64, 0.74]),
+  0.36,
+];
+const alone = (holdAt) => (symbol) => [timed(["sil", symbol, "sil"], [0, 0.15, 0.5, 0.65]), holdAt];
+
+export function soundChart(choose) {
+  const group = (name, sounds, utterance) => {
+    const buttons = sounds.split(", ").map((sound) => {
+      const [symbol, example] = sound.split(" ");
+      const attributes = {
+        type: "button",
+        "aria-label": `${symbol} as in ${example}`,
+        click: () => choose(...utterance(symbol)),
+      };
+      return html("button", attributes, html("b", {}, symbol), html("small", {}, example));
+    });
+    return html(
+      "div",
+      { class: "sounds", role: "group", "aria-label": name },
+      html("h3", {}, name),
+      html("div", {}, ...buttons),
+    );
+  };
+  return [
+    ...Object.entries(CONSONANTS).map(([name, sounds]) => group(name, sounds, betweenVowels)),
+    group("Vowels", VOWELS, alone(0.32)),
+    group("Gliding vowels", GLIDING_VOWELS, alone(0.46)),
+  ];
+}

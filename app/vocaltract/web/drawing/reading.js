@@ -1,0 +1,60 @@
+/** What a frame shows: what touches what, the voice, air through the nose, and doubt. */
+
+import { least, nearest, ramp } from "./lines.js";
+
+// Millimetres. The groove of /s/ is a little wider than a touch.
+const TOUCH = 0.8;
+const PORT_SHUT = 1.5;
+const PORT_OPEN = 3.5;
+
+const DOUBTFUL = 0.25;
+const TRUSTED = 0.65;
+
+/** The narrowest place between the velum and the rear wall: where the nose's passage begins. */
+function velarPort({ velum, pharyngeal_wall }) {
+  const found = velum.map((point) => nearest(point, pharyngeal_wall));
+  const velumIndex = least(found, ({ gap }) => gap);
+  const { gap, place, index } = found[velumIndex];
+  const pressed = velum.some(([x], at) => x > found[at].place[0]);
+  return { gap: pressed ? 0 : gap, velumIndex, wallIndex: index, wallPlace: place };
+}
+
+function contacts(parts, anatomy) {
+  const { tongue, lower_lip, upper_lip, upper_incisor, hard_palate, velum } = parts;
+  const touching = (mover, target) =>
+    mover
+      .map((point) => nearest(point, target))
+      .filter(({ gap }) => anatomy.millimetres(gap) < TOUCH)
+      .map(({ place }) => place);
+  const third = Math.round(hard_palate.length / 3);
+  const lips = touching(lower_lip, upper_lip);
+  const ridge = touching(tongue, hard_palate.slice(0, third + 1));
+  const roof = [...hard_palate.slice(third), ...velum.slice(0, Math.round(velum.length / 3))];
+  const toothEdge = upper_incisor.filter(([, y]) => y < -2);
+  // Closed lips also lie on the teeth, and so does a tongue that is on the ridge.
+  const onTeeth = (mover, closure) =>
+    closure.length || toothEdge.length < 2 ? [] : touching(mover, toothEdge);
+  return Object.entries({
+    "Lips together": lips,
+    "Lip on teeth": onTeeth(lower_lip, lips),
+    "Tongue on teeth": onTeeth(tongue, ridge),
+    "Tongue tip up": ridge,
+    "Tongue on roof": touching(tongue, roof),
+  })
+    .filter(([, places]) => places.length)
+    .map(([name, places]) => ({ name, places }));
+}
+
+/** `voicing`, `nasal` and `trust` run from 0 to 1. */
+export function readFrame(parts, anatomy, { voicing, confidence }) {
+  const port = velarPort(parts);
+  const voice = ramp(voicing ?? 0, 0.35, 0.65);
+  return {
+    port,
+    contacts: contacts(parts, anatomy),
+    voicing: voice,
+    // The velum also hangs open at rest, when no sound comes through it.
+    nasal: ramp(anatomy.millimetres(port.gap), PORT_SHUT, PORT_OPEN) * (voicing == null ? 1 : voice),
+    trust: ramp(confidence ?? 1, DOUBTFUL, TRUSTED),
+  };
+}

@@ -1,0 +1,51 @@
+/** Frames, states and verdicts in words, and typed words as an input. */
+
+import { SILENCE } from "../viewer.js";
+
+export const VERDICTS = { right: "sounds right", wrong: "not yet", unsure: "cannot tell" };
+
+/** Symbols between slashes or square brackets are phonemes. Anything else is English. */
+export function typedInput(typed) {
+  const phonemes = typed.trim().match(/^[/[](.*?)[/\]]?$/)?.[1];
+  return phonemes === undefined ? { text: typed.trim() } : { phonemes };
+}
+
+export function targetName({ text, phonemes }) {
+  return text ?? (phonemes ? `/${phonemes}/` : "a recording");
+}
+
+export function frameDescription({ phone, contacts, voiced, nasal, unsure }) {
+  const sound = phone === SILENCE ? "Silence" : phone && `Sound ${phone}`;
+  const voice = voiced !== null && (voiced ? "Voice on" : "Voice off");
+  const clauses = [
+    sound,
+    ...contacts,
+    voice,
+    nasal && "Air through nose",
+    unsure && "Not sure of this shape",
+  ];
+  return clauses
+    .filter(Boolean)
+    .map((clause) => `${clause}.`)
+    .join(" ");
+}
+
+export function verdictDescription({ symbol, verdict, cue }) {
+  return `${symbol}: ${cue ?? VERDICTS[verdict]}`;
+}
+
+/** What the status line says. */
+export function stateDescription({ state, loaded, player }) {
+  const busy = {
+    loading: "Working…",
+    asking: "Allow the microphone when the browser asks.",
+    recording: "Recording. Speak, then press Stop.",
+    live: "Live. Speak, and watch the mouth move.",
+  }[state];
+  if (busy) return busy;
+  if (player.soundless) return "This browser cannot play the file, so the picture moves without sound.";
+  if (!loaded.sounds) return loaded.clip ? `Showing ${loaded.clip.duration.toFixed(1)} seconds.` : "";
+  const count = (wanted) => loaded.sounds.filter(({ verdict }) => verdict === wanted).length;
+  const unsure = count("unsure") ? ` Cannot tell for ${count("unsure")}.` : "";
+  return `${count("right")} of ${loaded.sounds.length} sounds match the target.${unsure}`;
+}

@@ -1,0 +1,147 @@
+/** Millimetres. The face is to the left: x grows toward the back of the head, y upward. */
+export type Line = [x: number, y: number][];
+
+/** Times are seconds. Silence is `sil`. */
+export interface Phone {
+  symbol: string;
+  start: number;
+  end: number;
+}
+
+/** A recording, words or phonemes. With `audio`, the words or phonemes are aligned to it. */
+export interface Input {
+  /** A file, or its address. */
+  audio?: Blob | string | null;
+  text?: string | null;
+  /** IPA or ARPAbet. */
+  phonemes?: string | string[] | Phone[] | null;
+}
+
+export interface Shape {
+  model: string;
+  time: number;
+  phone: string | null;
+  contours: Record<string, Line>;
+  outlines: Record<string, Line>;
+  fixed: Record<string, Line>;
+  voicing: number | null;
+  confidence: number | null;
+}
+
+export interface Clip {
+  readonly model: string;
+  readonly source: "audio" | "phonemes";
+  readonly frameRate: number;
+  readonly frames: number;
+  readonly duration: number;
+  readonly phones: Phone[];
+  /** Millimetres per frame. */
+  readonly tractVariables: Record<string, number[]>;
+  readonly voicing: number[] | null;
+  readonly confidence: number[] | null;
+  shapeAt(time: number): Shape;
+}
+
+/** One sound of a target, with its times in the attempt. */
+export interface Sound extends Phone {
+  heard: string | null;
+  verdict: "right" | "wrong" | "unsure";
+  score: number;
+  /** Each tract variable in millimetres, attempt minus target. */
+  differences: Record<string, number>;
+  cue: string | null;
+}
+
+/** What the picture shows now. */
+export interface Frame {
+  time: number;
+  phone: string | null;
+  contours: Record<string, Line>;
+  contacts: ("Lips together" | "Lip on teeth" | "Tongue on teeth" | "Tongue tip up" | "Tongue on roof")[];
+  voiced: boolean | null;
+  nasal: boolean;
+  unsure: boolean;
+}
+
+export type State = "loading" | "ready" | "playing" | "asking" | "recording" | "live" | "error";
+
+export type ErrorCode =
+  | "bad-input"
+  | "busy"
+  | "server-lost"
+  | "origin-refused"
+  | "unauthorized"
+  | "src-missing"
+  | "insecure-page"
+  | "microphone-refused"
+  | "microphone-missing"
+  | "microphone-lost"
+  | "microphone-silent"
+  | "unexpected";
+
+export interface VocalTractEvents {
+  /** `clip` is null when the mouth goes back to rest. `target` and `sounds` come from a comparison. */
+  "vt-load": CustomEvent<{ clip: Clip | null; target: Clip | null; sounds: Sound[] | null }>;
+  "vt-frame": CustomEvent<Frame>;
+  "vt-state": CustomEvent<{ state: State }>;
+  "vt-recording": CustomEvent<{ audio: Blob }>;
+  "vt-error": CustomEvent<{ code: ErrorCode; message: string }>;
+}
+
+/** Each reflects the attribute of the same name, written with hyphens. */
+export interface VocalTractProperties {
+  server: string | null;
+  token: string | null;
+  src: string | null;
+  text: string | null;
+  phonemes: string | null;
+  target: string | null;
+  targetPhonemes: string | null;
+  targetSrc: string | null;
+  audioModel: string | null;
+  phonemeModel: string | null;
+  liveModel: string | null;
+  controls: string | null;
+  autoplay: boolean;
+  loop: boolean;
+  mirror: boolean;
+  closeup: boolean;
+  speed: number;
+  maxSeconds: number;
+}
+
+export interface VocalTract extends VocalTractProperties {}
+
+/** `load`, `record`, `goLive` and `retry` never reject: a failure is shown, and sent as `vt-error`. */
+export class VocalTract extends HTMLElement {
+  readonly state: State;
+  readonly clip: Clip | null;
+  /** The recording on show. */
+  readonly audio: Blob | null;
+  currentTime: number;
+
+  /** Null if it failed, or if something else was started first. No input gives the mouth at rest. */
+  load(input?: Input | null): Promise<Clip | null>;
+  /** Records until `stop()` or `maxSeconds`, and then loads the recording. */
+  record(): Promise<Clip | null>;
+  /** Settles when the live view ends. */
+  goLive(): Promise<void>;
+  stop(): void;
+  retry(): Promise<Clip | null>;
+  /** Plays to the end, or to `until` seconds. */
+  play(until?: number): void;
+  pause(): void;
+  step(frames?: number): void;
+  /** Keeps the present shape over the picture as a target, or lets it go. */
+  keepShape(keep?: boolean): void;
+  /** A square PNG, `size` pixels wide. */
+  picture(size?: number): Promise<Blob>;
+}
+
+declare global {
+  interface HTMLElementTagNameMap {
+    "vocal-tract": VocalTract;
+  }
+  // The events bubble, so any element or the document may listen.
+  interface GlobalEventHandlersEventMap extends VocalTractEvents {}
+}
