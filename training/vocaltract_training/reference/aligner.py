@@ -11,6 +11,13 @@ from vocaltract.phonemes.lexicon import pronunciations
 from vocaltract.phonemes.symbols import ARPABET, SILENCE, Phone
 
 _SPHINX_CODES = {ipa: code for code, ipa in ARPABET.items()} | {"ə": "AH", "ɚ": "ER"}
+# fmt: off
+_SPELLINGS = {
+    "a": "æ", "c": "k", "e": "ɛ", "g": "ɡ", "i": "ɪ", "j": "dʒ", "o": "oʊ", "q": "k", "r": "ɹ", "u": "ʌ",
+    "x": "k s", "y": "i", "'": "", "ch": "tʃ", "sh": "ʃ", "th": "θ", "ph": "f", "ng": "ŋ", "ck": "k",
+    "ee": "i", "oo": "u", "er": "ɚ",
+}
+# fmt: on
 _FRAME_SECONDS = 0.01
 # A frame's window is 25.6 ms long, so the boundary between two frames lies after the later one starts.
 _BOUNDARY_OFFSET = 0.008
@@ -32,6 +39,18 @@ def variants_of(word: str) -> list[tuple[str, ...]]:
     return []
 
 
+def _guessed(word: str) -> tuple[str, ...]:
+    """Good enough to keep the words around a name in place: listed pieces, and else letter by letter."""
+    if not word:
+        return ()
+    for cut in range(len(word), 3, -1):
+        if head := pronunciations(word[:cut]):
+            return head[0] + _guessed(word[cut:])
+    spelling = word[:2] if word[:2] in _SPELLINGS else word[0]
+    rest = word[len(spelling) :].lstrip(spelling[-1])
+    return (*_SPELLINGS.get(spelling, spelling).split(), *_guessed("" if rest == "e" else rest))
+
+
 class Aligner:
     def __init__(self) -> None:
         self._decoder = Decoder(
@@ -40,10 +59,10 @@ class Aligner:
         self._entries: dict[str, tuple[str, ...]] = {}
 
     def align(self, samples: Floats, text: str, child: bool = False) -> list[Phone] | None:
-        """The phones of `text` with their times, or None if it is unknown or does not fit the audio."""
+        """The phones of `text` with their times, or None if it does not fit the audio."""
         words = words_of(text)
-        if not all(self._learn(word) for word in words):
-            return None
+        for word in words:
+            self._learn(word)
         up, down = _CHILD_SLOWING if child else (1, 1)
         slowed = resample_poly(samples, up, down)
         pcm = (slowed * (20_000 / np.abs(slowed).max())).astype(np.int16).tobytes()
@@ -66,13 +85,12 @@ class Aligner:
                 phones.append(Phone(symbol, seconds(phone.start), seconds(phone.start + phone.duration)))
         return phones if heard == len(words) else None
 
-    def _learn(self, word: str) -> bool:
+    def _learn(self, word: str) -> None:
         if word not in self._entries:
-            for number, variant in enumerate(variants_of(word), start=1):
+            for number, variant in enumerate(variants_of(word) or [_guessed(word)], start=1):
                 name = word if number == 1 else f"{word}({number})"
                 self._decoder.add_word(name, " ".join(_SPHINX_CODES[symbol] for symbol in variant), False)
                 self._entries[name] = variant
-        return word in self._entries
 
     def _decode(self, pcm: bytes) -> None:
         self._decoder.start_utt()

@@ -12,7 +12,7 @@ from vocaltract.anatomy import SAMPLE_RATE, Floats
 from vocaltract.phonemes.symbols import Phone
 from vocaltract_training.corpus import HOP, Corpus, CorpusIndex, Utterance, write_arrays, write_index
 from vocaltract_training.reference import speech_sources as sources
-from vocaltract_training.reference.aligner import Aligner
+from vocaltract_training.reference.aligner import Aligner, variants_of, words_of
 
 _H_ONSET = 0.03
 _D_CLOSURE = 0.11
@@ -40,7 +40,7 @@ def _aligned(folder: Path, recording: sources.Recording) -> Utterance | None:
         text=recording.text,
         source=recording.source,
         child=recording.child,
-        verified=recording.verified,
+        verified=recording.verified and all(map(variants_of, words_of(recording.text))),
     )
     write_arrays(folder, utterance, samples)
     return utterance

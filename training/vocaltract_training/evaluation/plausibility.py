@@ -1,0 +1,70 @@
+"""Collisions, jitter, confidence and voicing, in running speech."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.path import Path as Outline
+
+from vocaltract.anatomy import FRAME_RATE
+from vocaltract.inversion import Inversion, InversionModel
+from vocaltract.phonemes.timing import frames_of
+from vocaltract_training.corpus import Corpus, Utterance
+from vocaltract_training.evaluation.vowels import mouth, mouth_distance
+from vocaltract_training.geometry import Array, least_gap, resample
+
+_OVERLAP_MM = 0.5
+_FAR = np.array([30, 30])
+_CLEARLY_VOICED = {"i", "ɑ", "æ", "ɛ", "eɪ", "aɪ", "oʊ", "m", "l"}
+_CLEARLY_VOICELESS = {"s", "ʃ", "f", "θ"}
+
+
+def _passes_through(tongue: Array, surface: Array, outward: Array) -> bool:
+    tissue = Outline(np.vstack([surface, surface[::-1] + outward]))
+    inside = tongue[tissue.contains_points(tongue)]
+    return bool(len(inside)) and bool(
+        (least_gap(inside[:, None], resample(surface, 400)) > _OVERLAP_MM).any()
+    )
+
+
+def _collisions(inversion: Inversion) -> list[bool]:
+    palate, walls = inversion.fixed["hard_palate"], inversion.contours["pharyngeal_wall"]
+    return [
+        _passes_through(tongue, palate, _FAR * [0, 1]) or _passes_through(tongue, wall, _FAR * [1, 0])
+        for tongue, wall in zip(inversion.contours["tongue"], walls, strict=True)
+    ]
+
+
+def _jitter(shapes: Array) -> float:
+    """How far a frame lies from halfway between its neighbours."""
+    return float(mouth_distance(shapes[1:-1], (shapes[:-2] + shapes[2:]) / 2).mean())
+
+
+def plausibility(
+    model: InversionModel, textbook: InversionModel, speech: Corpus, sentences: Sequence[Utterance]
+) -> dict[str, float]:
+    """Errors here are against the phoneme model's shapes for the aligned text, not against measurements."""
+    collisions, jitters, errors, confidences, voicing = [], [], [], [], []
+    for utterance in sentences:
+        inversion = model.from_samples(speech.samples(utterance))
+        expected = mouth(textbook.from_phones(utterance.phones, utterance.frames / FRAME_RATE))[
+            : utterance.frames
+        ]
+        collisions += _collisions(inversion)
+        jitters.append((_jitter(mouth(inversion)), _jitter(expected)))
+        errors.append(mouth_distance(mouth(inversion), expected))
+        confidences.append(np.asarray(inversion.confidence))
+        for phone in utterance.phones:
+            if phone.symbol in _CLEARLY_VOICED | _CLEARLY_VOICELESS:
+                span = np.asarray(inversion.voicing)[frames_of(phone, FRAME_RATE)]
+                voicing.append((span[len(span) // 2] > 0.5) == (phone.symbol in _CLEARLY_VOICED))
+    error, confidence = np.concatenate(errors), np.concatenate(confidences)
+    bands = np.digitize(confidence, [0.5, 0.8])
+    return {
+        "frames_with_collision": float(np.mean(collisions)),
+        "jitter_mm": float(np.mean(jitters, axis=0)[0]),
+        "phoneme_model_jitter_mm": float(np.mean(jitters, axis=0)[1]),
+        "voicing_right": float(np.mean(voicing)),
+        "error_mm_at_confidence_under_0.5": float(error[bands == 0].mean()),
+        "error_mm_at_confidence_0.5_to_0.8": float(error[bands == 1].mean()),
+        "error_mm_at_confidence_over_0.8": float(error[bands == 2].mean()),
+    }

@@ -1,0 +1,58 @@
+"""Gives every frame of real speech a target shape on the MRI speaker's anatomy."""
+
+from pathlib import Path
+
+import numpy as np
+import torch
+from rich.progress import track
+from scipy.ndimage import gaussian_filter1d, maximum_filter1d
+
+from vocaltract.anatomy import Floats
+from vocaltract_training.corpus import Corpus, Indices
+from vocaltract_training.frames import frame_labels
+from vocaltract_training.reference.formant_shifts import formant_shifts
+from vocaltract_training.reference.speech_sources import hillenbrand
+from vocaltract_training.run import Trained
+from vocaltract_training.shape_codec import ShapeCodec
+from vocaltract_training.targets import Targets
+
+_DIRECTIONS = "formant directions"
+_PREPARING_FRAMES = 9
+
+
+def _textbook(teacher: Trained, labels: Indices) -> Floats:
+    one_hot = torch.eye(len(teacher.info.inventory))[labels]
+    with torch.no_grad():
+        coefficients: Floats = teacher.network(one_hot[None])[0].coefficients[0].numpy()
+    return coefficients
+
+
+def _derive(data: Path, speech: Corpus, teacher: Trained) -> dict[str, Floats]:
+    rest = _textbook(teacher, np.zeros(101, dtype=np.int64))[50]
+    shapes = {}
+    for utterance in track(speech.index.utterances, "Deriving shapes"):
+        labels = frame_labels(utterance.phones, utterance.frames, teacher.info.inventory)
+        near_speech = maximum_filter1d(labels > 0, 2 * _PREPARING_FRAMES + 1).astype(np.float32)
+        shapes[utterance.id] = (
+            rest + (_textbook(teacher, labels) - rest) * gaussian_filter1d(near_speech, 3)[:, None]
+        )
+    measured = {token.path.stem: (token.f1, token.f2) for token in hillenbrand(data) if not token.held_out}
+    shifts, directions = formant_shifts(speech, shapes, measured)
+    joined = {
+        name: np.hstack([shapes[name], gaussian_filter1d(shifts[name], 1.0, axis=0)]) for name in shapes
+    }
+    return joined | {_DIRECTIONS: directions}
+
+
+def derived_targets(data: Path, speech: Corpus, teacher_run: Path) -> Targets:
+    """The phoneme model's shape for each aligned frame, moved by the vowel's own formants."""
+    teacher, cache = Trained.load(teacher_run), teacher_run / "derived-targets.npz"
+    if not cache.exists():
+        partial = cache.with_suffix(".partial.npz")
+        np.savez(partial, allow_pickle=False, **_derive(data, speech, teacher))
+        partial.replace(cache)
+    with np.load(cache) as stored:
+        arrays = dict(stored)
+    directions, basis = arrays[_DIRECTIONS], teacher.codec.basis
+    codec = ShapeCodec(teacher.codec.mean, np.vstack([basis, directions @ basis]), shifts=len(directions))
+    return Targets(teacher.info.anatomy, codec, lambda utterance: arrays[utterance.id])
