@@ -6,13 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vocaltract.anatomy import Floats
+from vocaltract.anatomy import SAMPLE_RATE, Floats
 from vocaltract.errors import InputError
 from vocaltract.resampler import Resampler
 
 _DEAD_POWER = 0.01  # of the loudest channel's
 _INVERTED_CORRELATION = -0.2
 _LARGEST_SAMPLE = 1e10
+# Small buffers are reused; large ones come fresh from the system, which takes as long as the filter.
+_RESAMPLED_AT_ONCE = 1 << 15
 
 
 class Block(NamedTuple):
@@ -56,5 +58,12 @@ def _mixed(blocks: Iterable[Block], channels: int) -> Iterator[Floats]:
 
 
 def _resampled(pieces: Iterable[Floats], rate: int) -> list[Floats]:
+    if rate == SAMPLE_RATE:
+        return list(pieces)
     resampler = Resampler(rate)
-    return [each for each in [*map(resampler.push, pieces), resampler.finish()] if len(each)]
+    converted = [
+        resampler.push(piece[start : start + _RESAMPLED_AT_ONCE])
+        for piece in pieces
+        for start in range(0, len(piece), _RESAMPLED_AT_ONCE)
+    ]
+    return [*converted, resampler.finish()]

@@ -10,8 +10,10 @@ from vocaltract.manifest import InversionManifest
 
 _TONGUE_ROOT, _TONGUE_BODY, _TONGUE_TIP = slice(0, 20), slice(10, 34), slice(33, POINTS)
 _VELUM_ORAL_FACE, _VELUM_REAR = slice(0, 28, 2), slice(14, POINTS)
+# Short or straight lines lose nothing by being measured through fewer of their points.
+_LIP, _WALL = slice(1, POINTS, 2), slice(1, POINTS, 3)
 # So many frames at a time keep the working arrays in the processor's cache.
-_FRAMES = 256
+_FRAMES = 512
 
 
 class TractVariables:
@@ -50,7 +52,7 @@ class TractVariables:
         )
         pairs: dict[str, tuple[Floats, Floats]] = {}
         if upper is not None and lower is not None:
-            pairs["lip_aperture"] = lower, upper
+            pairs["lip_aperture"] = lower[:, _LIP], upper[:, _LIP]
         if tongue is not None and self._roofs is not None:
             front, back = (np.broadcast_to(roof, (len(tongue), *roof.shape)) for roof in self._roofs)
             if velum is not None:
@@ -59,9 +61,9 @@ class TractVariables:
             pairs["tongue_tip_degree"] = tongue[:, _TONGUE_TIP], front
             pairs["tongue_body_degree"] = tongue[:, _TONGUE_BODY], back
         if tongue is not None and wall is not None:
-            pairs["tongue_root_degree"] = tongue[:, _TONGUE_ROOT], wall
+            pairs["tongue_root_degree"] = tongue[:, _TONGUE_ROOT], wall[:, _WALL]
         if velum is not None and wall is not None:
-            pairs["velum_opening"] = velum[:, _VELUM_REAR], wall
+            pairs["velum_opening"] = velum[:, _VELUM_REAR], wall[:, _WALL]
 
         variables = {}
         for name, gap in zip(pairs, narrowest_gaps(list(pairs.values())), strict=True):

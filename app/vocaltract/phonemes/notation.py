@@ -46,7 +46,7 @@ _ARPABET_TOKEN = re.compile(r"[^\s,;.|/\[\]{}()\"'\-\ufeff\u200b]+")
 # Other usual ways to write English sounds. They apply only where the inventory lacks the spelling.
 _ENGLISH_SPELLINGS = {
     "a": "ɑ", "e": "eɪ", "o": "oʊ", "r": "ɹ", "ɒ": "ɑ", "ɐ": "ʌ", "ɨ": "ɪ", "ᵻ": "ɪ", "ʉ": "u", "ɜ": "ɝ",
-    "ɜ˞": "ɝ", "ə˞": "ɚ", "˞": "ɹ", "əʊ": "oʊ", "ɑɪ": "aɪ", "ɑʊ": "aʊ", "oɪ": "ɔɪ", "eə": "ɛ ə",
+    "ɜ˞": "ɝ", "ə˞": "ɚ", "˞": "ɹ", "əʊ": "oʊ", "oɪ": "ɔɪ", "eə": "ɛ ə",
     "ɫ": "l", "ɻ": "ɹ", "ɾ": "d", "ʍ": "w", "ɦ": "h", "ɱ": "m", "ə": "ʌ", "ʌ": "ə", "ɚ": "ɝ", "ɝ": "ɚ",
 }
 # One sound where they label an interval, but two in a word such as "aja".
@@ -73,7 +73,7 @@ class Notation:
     def __init__(self, inventory: Sequence[str], language: str | None = None) -> None:
         self.inventory = list(inventory)
         self.english = language == "en"
-        self._known = frozenset(inventory)
+        self._sounds = frozenset(inventory) - {SILENCE}
         own = {fold(symbol): (symbol,) for symbol in inventory if symbol != SILENCE}
         closures = {stop + CLOSURE: own[stop] for stop in "ptkbdɡ" if stop in own}
         others = {
@@ -100,12 +100,13 @@ class Notation:
         else:
             tokens = ((enclosed[1] or enclosed[2] or "") if enclosed else phonemes).split()
             # Between slashes "sil" is a word, "seal"; anywhere, "sp" is two sounds.
-            pauses = {"sp", "spn", "epi", "pau", *([SILENCE] if enclosed else [])}
+            spoken = self._sounds | {"sp", "spn", "epi", "pau", *([SILENCE] if enclosed else [])}
             groups = [
-                (SILENCE,) if is_silence(token) and token not in pauses | self._known - {SILENCE} else
                 self._from_ipa(token, number, tokens)
+                if token in spoken or not is_silence(token)
+                else (SILENCE,)
                 for number, token in enumerate(tokens, 1)
-            ]  # fmt: skip
+            ]
         groups = [group for group in groups if group]
         if not groups:
             raise InputError('There are no phonemes. Send IPA such as "ɑ p ɑ", or ARPAbet such as "AA P AA".')
@@ -118,7 +119,7 @@ class Notation:
         arpabet = self._is_arpabet(labels, alphabet)
         groups: list[tuple[str, ...]] = []
         for number, label in enumerate(labels, 1):
-            if is_silence(label) and label not in self._known:
+            if is_silence(label) and label not in self._sounds:
                 groups.append((SILENCE,))
             elif arpabet:
                 groups.append(self._from_code(label, number))
@@ -142,7 +143,7 @@ class Notation:
         return (
             all(map(_ipa_of_code, sounds))
             and any(len(token) > 1 or token.isupper() for token in sounds)
-            and not self._known.issuperset(sounds)
+            and not self._sounds.issuperset(sounds)
         )
 
     def _from_code(self, code: str, number: int) -> tuple[str, ...]:
@@ -155,7 +156,7 @@ class Notation:
         )
 
     def _from_ipa(self, token: str, number: int, tokens: Sequence[str]) -> tuple[str, ...]:
-        if token in self._known:
+        if token in self._sounds:
             return (token,)
         symbols, unknown = self._split(token)
         if not unknown:

@@ -3,14 +3,15 @@
 import codecs
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 
 from praatio.utilities.errors import PraatioException
 from praatio.utilities.textgrid_io import parseTextgridStr
 
 from vocaltract.errors import InputError
 from vocaltract.limits import DEFAULT_LIMITS, Limits
-from vocaltract.phonemes.notation import Alphabet, Notation
-from vocaltract.phonemes.symbols import SILENCE, Phone
+from vocaltract.phonemes.notation import Alphabet, Notation, is_silence
+from vocaltract.phonemes.symbols import Phone
 from vocaltract.phonemes.timing import read_intervals
 
 Tier = tuple[str, list[Phone]]
@@ -49,10 +50,9 @@ def read_textgrid(
         return read(named[0])
     candidates = [each for each in tiers if _PHONE_TIER_NAME.search(each[0])]
     if not candidates and len(tiers) <= _MOST_LISTED_TIERS:
-        unnamed = [each for each in tiers if not _OTHER_TIER_NAME.search(each[0])]
-        candidates = (
-            unnamed if len(tiers) == 1 else [each for each in unnamed if _holds_phones(each, notation)]
-        )
+        candidates = [
+            each for each in tiers if not _OTHER_TIER_NAME.search(each[0]) and _holds_phones(each, notation)
+        ]
     if len(candidates) != 1:
         raise InputError(f"It is unclear which tier holds the phones: name it with `tier`. {_listed(tiers)}")
     return read(candidates[0])
@@ -95,16 +95,17 @@ def _short_form(data: bytes) -> str:
     values = _VALUE.findall(text)
     if len(values) < 2 or not values[0].startswith('"ooTextFile') or values[1] != '"TextGrid"':
         raise InputError('The file is not a TextGrid. In Praat, choose "Save as text file", in UTF-8.')
-    return "\n".join([*values[:2], "", *values[2:], ""])
+    return "\n".join(['"ooTextFile short"', values[1], "", *values[2:], ""])
 
 
 def _holds_phones(tier: Tier, notation: Notation) -> bool:
-    """Whether it has sounds, one to a label."""
-    try:
-        groups = notation.labels(list({interval.symbol[:40] for interval in tier[1]}))
-    except InputError:
-        return False
-    return all(len(group) == 1 for group in groups) and any(group != (SILENCE,) for group in groups)
+    """Whether most of its labels are one sound each. Many a word could be read as several."""
+    labels = list(dict.fromkeys(each.symbol[:40] for each in tier[1] if not is_silence(each.symbol)))[:100]
+    single = 0
+    for label in labels:
+        with suppress(InputError):
+            single += len(notation.labels([label])[0]) == 1
+    return 2 * single > len(labels)
 
 
 def _listed(tiers: Sequence[Tier]) -> str:
