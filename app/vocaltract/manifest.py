@@ -51,6 +51,9 @@ class VcvManifest(Manifest):
     task: Literal["vcv"] = "vcv"
     input: Literal["video"] = "video"
     labels: list[str]
+    frames: Literal["registered", "whole"] = Field(
+        "registered", description="Whether the graph reads views fitted to the atlas, or frames as they are."
+    )
 
 
 AnyManifest = Annotated[InversionManifest | VcvManifest, Field(discriminator="task")]

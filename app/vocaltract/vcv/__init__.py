@@ -1,0 +1,1 @@
+"""Labels for vowel-consonant-vowel (VCV) tokens in real-time MRI of the vocal tract."""

@@ -1,0 +1,55 @@
+"""Grey frames as they are collected from a file: counted, measured and shrunk one at a time."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from vocaltract.errors import InputError, LimitError
+from vocaltract.limits import Limits
+
+# The classifier's view is 48 pixels across, so more than this would only take memory.
+_KEPT_SIDE = 128
+_SMALLEST_SIDE = 32
+
+
+class FrameStack:
+    def __init__(self, limits: Limits) -> None:
+        self.limits = limits
+        self.frames: list[NDArray[Any]] = []
+
+    def expect(self, count: int, height: int = 0, width: int = 0) -> None:
+        """Refuses further frames that would pass a limit, before they are decoded."""
+        if len(self.frames) + count > self.limits.max_video_frames:
+            raise LimitError(
+                f"The video has more than {self.limits.max_video_frames} frames. Cut it into parts."
+            )
+        if height * width > self.limits.max_pixels:
+            raise LimitError(
+                f"The frames are {width} x {height} pixels, and the limit is {self.limits.max_pixels} "
+                "pixels a frame. Scale the video down."
+            )
+
+    def add(self, frame: NDArray[Any]) -> None:
+        """Takes a frame of [height, width], or of [height, width, colour]."""
+        height, width = frame.shape[:2]
+        self.expect(1, height, width)
+        if min(height, width) < max(_SMALLEST_SIDE, max(height, width) / 4):
+            raise InputError(
+                f"Frames of {width} x {height} pixels are too small or too narrow to show a head. "
+                "Send frames of 64 to 512 pixels a side."
+            )
+        if frame.ndim == 3:
+            frame = frame[..., :3].mean(2, dtype=np.float32) if frame.shape[2] >= 3 else frame[..., 0]
+        if frame.dtype != np.uint8:
+            with np.errstate(over="ignore"):
+                frame = (np.abs(frame) if np.iscomplexobj(frame) else frame).astype(np.float32)
+            if not np.isfinite(frame).all():
+                raise InputError("The frames hold NaN or infinite values. Replace those with 0.")
+        if (scale := _KEPT_SIDE / max(height, width)) < 1:
+            size = round(width * scale), round(height * scale)
+            frame = np.asarray(Image.fromarray(frame).resize(size, Image.Resampling.HAMMING))
+        if self.frames and frame.shape != self.frames[0].shape:
+            raise InputError("The frames differ in size. Send the frames of one recording only.")
+        self.frames.append(frame.copy())
