@@ -156,7 +156,8 @@ def _frames(container: InputContainer, limits: Limits) -> Iterator[av.AudioFrame
 def _declare_encoder_delay(packet: "av.Packet[av.AudioStream]", codec: str) -> None:
     """Tells the decoder to skip the delay in a fragmented MP4, raw AAC or an MP3 without a header."""
     if codec in _ENCODER_DELAY and not packet.has_sidedata("skip_samples"):
-        skip = av.packet.PacketSideData(av.packet.packet_sidedata_type_from_literal("skip_samples"), 10)
+        kind = av.packet.packet_sidedata_type_from_literal("skip_samples")
+        skip = av.packet.PacketSideData(kind, 10)  # type: ignore[call-arg]  # Not in PyAV's stubs.
         skip.update(_ENCODER_DELAY[codec].to_bytes(10, "little"))
         packet.set_sidedata(skip)
 

@@ -58,7 +58,7 @@ def _nearest_stretches(one: Floats, other: Floats) -> tuple[Points, Points, Floa
 
 def _around(line: Floats, rows: NDArray[np.intp], centres: NDArray[np.intp]) -> Points:
     inner = np.minimum(np.maximum(centres, 1), line.shape[1] - 2)
-    return line.view(np.complex64)[rows, inner + _NEIGHBOURS, 0]
+    return np.asarray(line.view(np.complex64)[rows, inner + _NEIGHBOURS, 0])
 
 
 def _between_stretches(one: Points, other: Points) -> Floats:

@@ -1,5 +1,7 @@
 """The `vocaltract` command. Heavy modules are imported inside the commands, so that `--help` is quick."""
 
+import io
+import sys
 from typing import Annotated
 
 import typer
@@ -7,6 +9,7 @@ import typer
 from vocaltract.cli.compare import compare
 from vocaltract.cli.invert import invert
 from vocaltract.cli.terminal import reporting_errors
+from vocaltract.vcv.command import classify_vcv
 
 app = typer.Typer(
     help="Shows what the mouth does during speech.",
@@ -31,7 +34,10 @@ def _options(
     version: Annotated[
         bool, typer.Option("--version", help="Show the version and exit.", callback=_print_version)
     ] = False,
-) -> None: ...
+) -> None:
+    # Windows would else write IPA to a pipe in a code page that lacks it.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
 
 
 def serve(
@@ -46,5 +52,7 @@ def serve(
     server.serve(host=host, port=port)
 
 
-for _command in (serve, invert, compare):
-    app.command()(reporting_errors(_command))
+app.command()(reporting_errors(serve))
+app.command(short_help="Contours for recordings, text or phonemes.")(reporting_errors(invert))
+app.command()(reporting_errors(compare))
+app.command(short_help="VCV labels for a real-time MRI clip.")(reporting_errors(classify_vcv))

@@ -3,6 +3,7 @@
 from typing import BinaryIO
 
 import av
+import numpy as np
 
 from vocaltract.anatomy import SAMPLE_RATE, Floats
 from vocaltract.drawing.picture import Painter
@@ -22,7 +23,8 @@ def write_video(inversion: Inversion, file: BinaryIO, samples: Floats | None = N
         video.pix_fmt = "yuv420p"
         sound = None if samples is None else container.add_stream("aac", _SOUND_RATE, layout="mono")
         for index in range(inversion.frames):
-            container.mux(video.encode(av.VideoFrame.from_image(painter.frame(index, timed=True))))
+            picture = np.asarray(painter.frame(index, timed=True))
+            container.mux(video.encode(av.VideoFrame.from_ndarray(picture, "rgb24")))
             if sound is not None and samples is not None:
                 piece = av.AudioFrame.from_ndarray(
                     samples[None, index * hop : (index + 1) * hop], "flt", "mono"
