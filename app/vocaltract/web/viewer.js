@@ -74,20 +74,19 @@ export class Viewer {
   }
 
   /** Without an input, the mouth at rest. */
-  load(input) {
-    return this.#run(
+  async load(input) {
+    const clip = await this.#run(
       "loading",
       () => this.load(input),
       async (signal) => {
-        if (input) {
-          this.#show(await this.#host.service().shapes(input, this.#target, signal), signal);
-        } else {
-          this.#show(NOTHING, signal);
-          this.#restShape = (await this.#host.service().shapes(REST, null, signal)).clip.shapeAt(0.1);
-        }
+        this.#show(input ? await this.#host.service().shapes(input, this.#target, signal) : NOTHING, signal);
+        if (!input) await this.#loadRest(signal);
         return this.loaded.clip;
       },
     );
+    // A first word that is refused should not leave the picture empty. Its error is the one to show.
+    if (!this.shape && this.problem?.code === "bad-input") this.#loadRest().catch(() => {});
+    return clip;
   }
 
   async record(maxSeconds) {
@@ -177,6 +176,12 @@ export class Viewer {
     } finally {
       if (!signal.aborted) this.cancel();
     }
+  }
+
+  async #loadRest(signal) {
+    const { clip } = await this.#host.service().shapes(REST, null, signal);
+    this.#restShape = clip.shapeAt(clip.duration / 2);
+    this.#host.changed();
   }
 
   #listen(activity, signal, { onOpen, onPiece }) {

@@ -26,10 +26,9 @@ export function soundChart(choose) {
       const [symbol, example] = sound.split(" ");
       const attributes = {
         type: "button",
-        "aria-label": `${symbol} as in ${example}`,
         click: () => choose(...utterance(symbol)),
       };
-      return html("button", attributes, html("b", {}, symbol), html("small", {}, example));
+      return html("button", attributes, html("b", {}, symbol), " ", html("small", {}, example));
     });
     return html(
       "div",

@@ -4,9 +4,10 @@ import { DEPTH, STAND_INS } from "./artwork.js";
 import { beside, minus, moved, pinned, plus, reversed, smoothed } from "./lines.js";
 
 const VELUM_HALF_WIDTH = 3.5;
+const UNDER_TONGUE = 20;
 
 /** Passes of smoothing. The finer a line's points are spaced, the more it takes. */
-const SMOOTHING = { upper_lip: 14, lower_lip: 14, arytenoid_cartilage: 20, pharyngeal_wall: 8, tongue: 1 };
+const SMOOTHING = { upper_lip: 22, lower_lip: 22, arytenoid_cartilage: 20, pharyngeal_wall: 8, tongue: 1 };
 
 const mapped = (lines, change) =>
   Object.fromEntries(Object.entries(lines).map(([name, line]) => [name, change(line, name)]));
@@ -44,7 +45,7 @@ export class Anatomy {
       ...this.fixed,
       ...parts,
       velum: smoothed(outlines.velum ?? thickened(parts.velum), 2),
-      jaw: smoothed(outlines.jaw ?? pinned(STAND_INS.jaw, crease, this.fixed.neck[0]), 6),
+      jaw: smoothed(outlines.jaw ?? jawUnder(parts.tongue, crease, this.fixed.neck[0]), 6),
       lower_incisor: outlines.lower_incisor ?? moved(STAND_INS.lower_incisor, [crease[0] + 9, lipTop - 3]),
     };
   }
@@ -70,8 +71,15 @@ export class Anatomy {
   }
 }
 
+/** A chin from the lip's crease to the neck, deep enough to hold the tongue. */
+function jawUnder(tongue, crease, throat) {
+  const jaw = pinned(STAND_INS.jaw, crease, throat);
+  const sag = Math.max(0, jaw[jaw.length >> 1][1] - tongue.at(-1)[1] + UNDER_TONGUE);
+  return jaw.map(([x, y], index) => [x, y - sag * Math.sin((Math.PI * index) / (jaw.length - 1))]);
+}
+
 function thickened(midline) {
-  const halfWidth = (share) => VELUM_HALF_WIDTH * Math.sqrt(1 - share ** 8);
+  const halfWidth = (share) => VELUM_HALF_WIDTH * Math.sqrt(Math.min(4 * share, 1 - share ** 8));
   const outline = [...beside(midline, (share) => -halfWidth(share)), ...reversed(beside(midline, halfWidth))];
   return outline.filter((_, index) => index % 2 === 0);
 }

@@ -60,4 +60,4 @@ export const ARROW = [
   [3, -1.8],
   [-1.2, 3.2],
 ];
-export const RING = "m-6 0a6 6 0 1 0 12 0a6 6 0 1 0-12 0";
+export const RING = "m-8 0a8 8 0 1 0 16 0a8 8 0 1 0-16 0";

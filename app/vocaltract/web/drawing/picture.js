@@ -6,33 +6,28 @@ import { COLLAR, FACE, SHIRT, VOICE_WAVES } from "./artwork.js";
 import { readFrame } from "./reading.js";
 import { faceShift, regions, targetLines } from "./regions.js";
 
-const FAINTEST = 0.3;
+const FAINTEST = 0.35;
 const FLOW_PER_SECOND = 60;
 
 /** Paths from back to front. Each shows the region that its first class names. */
-const LAYERS = {
-  body: ["skin"],
-  inside: [
-    "floor",
-    "lining",
-    "vault",
-    "airway",
-    "nasal shut",
-    "nasal open",
-    "palate",
-    "folds",
-    "epiglottis",
-    "tongue backing",
-    "lips backing",
-  ],
-  estimate: ["tongue tissue", "sheen", "lips tissue"],
-  front: ["teeth", "flow", "flow-tip", "contact edge", "contact core"],
-};
+const INSIDE = ["floor", "lining", "vault", "airway", "nasal shut", "palate", "folds", "epiglottis"];
+const BACKING = ["tongue backing", "lips backing", "seal backing"];
+const ESTIMATE = ["tongue tissue", "sheen", "lips tissue", "seal tissue", "seam"];
+const NASAL_AIR = ["nasal open", "flow", "flow-tip"];
+const CONTACT = ["contact edge", "contact core"];
 
 export class Picture {
   element = svg("svg", { role: "img", part: "picture", viewBox: "0 0 1 1" });
   #paths = new Map();
-  #head = svg("g");
+  #head = svg("g", { visibility: "hidden" });
+  // The throat's dark fades into the nose's passage while no air goes through it.
+  #portShade = svg(
+    "linearGradient",
+    { id: "port", gradientUnits: "userSpaceOnUse", x2: 0 },
+    svg("stop", { class: "throat" }),
+    svg("stop", { class: "passage", offset: 1 }),
+  );
+  #faded;
   #face = svg("g", {}, ...Object.entries(FACE).map(([name, d]) => svg("path", { class: name, d })));
   #shirt = svg(
     "g",
@@ -47,21 +42,20 @@ export class Picture {
   #label = svg("text", { class: "label", "text-anchor": "middle" });
 
   constructor() {
-    const layer = (names) =>
-      names.map((name) => this.#paths.set(name, svg("path", { class: name })).get(name));
-    const { body, inside, estimate, front } = LAYERS;
+    const layer = (...names) =>
+      svg("g", {}, ...names.map((name) => this.#paths.set(name, svg("path", { class: name })).get(name)));
+    this.#faded = { estimate: layer(...ESTIMATE), nasal: layer(...NASAL_AIR), contact: layer(...CONTACT) };
+    const { estimate, nasal, contact } = this.#faded;
     this.#head.append(
-      ...layer(body),
+      layer("skin"),
       this.#face,
-      ...layer(inside),
-      this.#shirt,
-      ...layer(estimate),
-      ...layer(front),
-      this.#waves,
-      ...this.#target,
+      layer(...INSIDE, ...BACKING),
+      nasal,
+      estimate,
+      layer("teeth"),
     );
-    this.#head.setAttribute("visibility", "hidden");
-    this.element.append(this.#head, this.#label);
+    this.#head.append(this.#shirt, contact, this.#waves, ...this.#target);
+    this.element.append(this.#portShade, this.#head, this.#label);
   }
 
   /** Draws a frame, with the `overlay` shape's lines over it, and returns what it shows. */
@@ -76,19 +70,16 @@ export class Picture {
     const lines = overlay ? targetLines(this.#anatomy.parts(overlay)) : "";
     for (const element of this.#target) element.setAttribute("d", lines);
 
-    this.#fade(
-      ["tongue tissue", "lips tissue", "contact edge", "contact core"],
-      FAINTEST + (1 - FAINTEST) * reading.trust,
-    );
-    this.#fade(["nasal open", "flow", "flow-tip"], reading.nasal);
+    const strength = FAINTEST + (1 - FAINTEST) * reading.trust;
+    const opacities = { estimate: strength, contact: strength, nasal: reading.nasal };
+    for (const [name, group] of Object.entries(this.#faded)) group.setAttribute("opacity", opacities[name]);
+    const { wallPlace, gap } = reading.port;
+    this.#portShade.setAttribute("y1", wallPlace[1]);
+    this.#portShade.setAttribute("y2", wallPlace[1] + 3 * gap + 1);
     this.#paths.get("flow").setAttribute("stroke-dashoffset", -shape.time * FLOW_PER_SECOND);
     this.#paths.get("folds").classList.toggle("voiced", reading.voicing > 0.5);
     this.#waves.setAttribute("opacity", reading.voicing);
     return reading;
-  }
-
-  #fade(names, opacity) {
-    for (const name of names) this.#paths.get(name).setAttribute("opacity", opacity.toFixed(2));
   }
 
   #fit(shape) {

@@ -2,10 +2,12 @@
 
 import { least, nearest, ramp } from "./lines.js";
 
-// Millimetres. The groove of /s/ is a little wider than a touch.
+// Millimetres. The groove of /s/ is a little wider than a touch, and oral vowels leave the port ajar.
 const TOUCH = 0.8;
-const PORT_SHUT = 1.5;
-const PORT_OPEN = 3.5;
+const PORT_SHUT = 3;
+const PORT_OPEN = 4.2;
+
+export const LIPS_TOGETHER = "Lips together";
 
 const DOUBTFUL = 0.25;
 const TRUSTED = 0.65;
@@ -35,7 +37,7 @@ function contacts(parts, anatomy) {
   const onTeeth = (mover, closure) =>
     closure.length || toothEdge.length < 2 ? [] : touching(mover, toothEdge);
   return Object.entries({
-    "Lips together": lips,
+    [LIPS_TOGETHER]: lips,
     "Lip on teeth": onTeeth(lower_lip, lips),
     "Tongue on teeth": onTeeth(tongue, ridge),
     "Tongue tip up": ridge,

@@ -5,6 +5,8 @@ import {
   beside,
   between,
   closedPath,
+  distance,
+  nearest,
   least,
   minus,
   moved,
@@ -14,13 +16,16 @@ import {
   reversed,
   smoothed,
 } from "./lines.js";
+import { LIPS_TOGETHER } from "./reading.js";
 
 const FAR_BELOW = [18, -70];
 const SKIN_DEPTH = 6.5;
+const PRESSED = 3.5;
 // The nose's passage is drawn lower than it is, so that it does not outweigh the mouth.
 const NASAL_HEIGHT = 0.5;
 
 const extended = (line) => [...line, plus(line.at(-1), FAR_BELOW)];
+const centre = (line) => line.reduce((mean, point, index) => between(mean, point, 1 / (index + 1)));
 const frontmost = (line) => least(line, ([x]) => x);
 
 /** How far the face's artwork moves to meet this nose. */
@@ -30,7 +35,7 @@ function skin(parts) {
   const { nose, upper_lip, lower_lip, jaw, neck } = parts;
   const shift = faceShift(parts);
   const skull = moved(art.SKULL, shift);
-  const back = [...skull, ...pinned(art.NAPE, skull.at(-1), art.NAPE.at(-1)), [150, -200]];
+  const back = [...skull, ...pinned(art.NAPE, skull.at(-1), plus(neck.at(-1), [68, -22])), [150, -200]];
   const noseEnd = nose.slice(Math.round(frontmost(nose) * 0.65), -2);
   const forehead = moved(art.FOREHEAD, shift);
   const brow = smoothed([...pinned(forehead, forehead[0], noseEnd[0]), ...noseEnd.slice(1)], 10);
@@ -41,8 +46,8 @@ function skin(parts) {
 
 function airway(parts, port) {
   const { upper_lip, lower_lip, hard_palate, velum, pharyngeal_wall, tongue } = parts;
-  const upper = upper_lip.slice(frontmost(upper_lip) + 8);
-  const lower = lower_lip.slice(0, frontmost(lower_lip) - 5);
+  const upper = upper_lip.slice(frontmost(upper_lip) + 9);
+  const lower = lower_lip.slice(0, frontmost(lower_lip) - 7);
   const wall = reversed(pharyngeal_wall.slice(0, port.wallIndex + 1));
   const sparse = (line) => line.filter((_, index) => index % 4 === 0);
   const larynx = [...sparse(reversed(parts.arytenoid_cartilage)), ...sparse(parts.trachea_back)];
@@ -50,11 +55,12 @@ function airway(parts, port) {
   const front = reversed(
     extended(smoothed([...sparse(reversed(parts.epiglottis)), ...sparse(parts.trachea_front)], 3)),
   );
-  const roof = [...upper, ...hard_palate, ...velum.slice(0, port.velumIndex + 1), port.wallPlace];
+  const [upperGum, lowerGum] = [parts.upper_incisor, parts.lower_incisor].map(centre);
+  const roof = [...upper, upperGum, ...hard_palate, ...velum.slice(0, port.velumIndex + 1), port.wallPlace];
   const height = Math.abs(upper[0][1] - lower.at(-1)[1]);
   const opening = plus(between(lower.at(-1), upper[0], 0.5), [height * 0.3, 0]);
   return {
-    airway: `${path(roof, rear, front, tongue, lower)}Q${opening} ${upper[0]}Z`,
+    airway: `${path(roof, rear, front, tongue, [lowerGum], lower)}Q${opening} ${upper[0]}Z`,
     lining: path([port.wallPlace], rear) + path(front),
   };
 }
@@ -103,32 +109,60 @@ function nose(parts, port) {
   };
 }
 
-function lowerMouth({ tongue, epiglottis, lower_lip, jaw }) {
+function lowerMouth({ tongue, epiglottis, lower_lip, lower_incisor, jaw }) {
   const root = epiglottis[Math.round(epiglottis.length * 0.75)];
-  const base = pinned(art.TONGUE_BASE, tongue.at(-1), root[1] < tongue[0][1] ? root : tongue[0]);
+  const [front, rear] = [tongue.at(-1), root[1] < tongue[0][1] ? root : tongue[0]];
+  const size = distance(front, rear) / distance(art.TONGUE_BASE[0], art.TONGUE_BASE.at(-1));
+  const base = pinned(
+    art.TONGUE_BASE.map((point) => between([0, 0], point, size)),
+    front,
+    rear,
+  );
   const leaf = beside(epiglottis, (share) => 3.2 * Math.sqrt(Math.sin(Math.PI * share ** 1.5)));
   const underSkin = beside(jaw, (share) => SKIN_DEPTH * (1.5 - share)).slice(3, -7);
   return {
-    floor: closedPath(smoothed([lower_lip[12], ...underSkin, epiglottis[6]], 12), [tongue[0], tongue.at(-1)]),
+    floor: closedPath(
+      smoothed([lower_lip[12], ...underSkin, epiglottis[6]], 12),
+      epiglottis.slice(6),
+      [tongue, lower_incisor].map(centre),
+    ),
     tongue: closedPath(tongue, base),
     sheen: path(beside(tongue, () => 5).slice(19, 31)),
     epiglottis: closedPath(epiglottis, reversed(leaf)),
   };
 }
 
-/** The red of a lip: its line, closed by a curve that bows toward `step`. */
-function lip(line, step) {
-  return `${path(line)}Q${plus(between(line[0], line.at(-1), 0.5), step)} ${line[0]}Z`;
+/** The red of a lip: its line, closed by a curve that swells away from the mouth. */
+function lip(line, swell) {
+  const [start, end] = [line[0], line.at(-1)];
+  const [near, far] = [0.15, 0.85].map((share) => plus(between(end, start, share), swell));
+  return `${path(line)}C${near} ${far} ${start}Z`;
+}
+
+/** Traced lips are round and meet at a point. Real ones flatten, so the gap beside that point is filled. */
+function pressedLips({ lower_lip, upper_lip }) {
+  const pairs = lower_lip
+    .map((point) => ({ point, ...nearest(point, upper_lip) }))
+    .filter(({ gap }) => gap < PRESSED);
+  return {
+    seal: closedPath(
+      pairs.map(({ point }) => point),
+      reversed(pairs.map(({ place }) => place)),
+    ),
+    seam: path(pairs.map(({ point, place }) => between(point, place, 0.5))),
+  };
 }
 
 export function regions(parts, { port, contacts }) {
+  const lipsMeet = contacts.some(({ name }) => name === LIPS_TOGETHER);
   return {
     skin: skin(parts),
     ...airway(parts, port),
     ...nose(parts, port),
     ...lowerMouth(parts),
+    ...(lipsMeet ? pressedLips(parts) : { seal: "", seam: "" }),
     folds: path(parts.vocal_folds),
-    lips: lip(parts.upper_lip.slice(9, -3), [0, 1]) + lip(parts.lower_lip.slice(9, -4), [0, 1]),
+    lips: lip(parts.upper_lip.slice(8, -4), [1, 2.2]) + lip(parts.lower_lip.slice(9, -4), [1, -2.2]),
     teeth: closedPath(parts.upper_incisor) + closedPath(parts.lower_incisor),
     contact: contacts.map(({ places }) => path([places[places.length >> 1]]) + art.RING).join(""),
   };

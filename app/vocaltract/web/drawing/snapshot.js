@@ -4,6 +4,7 @@ import { html } from "../dom.js";
 
 const STYLES = [
   "fill",
+  "stop-color",
   "fill-opacity",
   "stroke",
   "stroke-opacity",
@@ -18,8 +19,8 @@ const STYLES = [
 
 export async function snapshot(picture, size) {
   const copy = picture.cloneNode(true);
-  const copies = copy.querySelectorAll("path, text");
-  picture.querySelectorAll("path, text").forEach((element, index) => {
+  const copies = copy.querySelectorAll("path, text, stop");
+  picture.querySelectorAll("path, text, stop").forEach((element, index) => {
     const style = getComputedStyle(element);
     for (const name of STYLES) copies[index].setAttribute(name, style.getPropertyValue(name));
   });

@@ -72,7 +72,7 @@ export class Verdicts {
       attributes,
       icon(sound.verdict),
       html("b", {}, sound.symbol),
-      sound.verdict === "wrong" ? (sound.cue ?? "") : "",
+      sound.verdict === "wrong" ? ` ${sound.cue}` : "",
     );
   }
 }

@@ -17,7 +17,7 @@ p, ul { margin: 0; padding: 0; }
 .unseen { position: absolute; width: 1px; height: 1px; overflow: hidden; clip-path: inset(50%); }
 :focus-visible { outline: 3px solid var(--accent); outline-offset: 2px; }
 
-.stage { position: relative; container-type: inline-size; }
+.stage { position: relative; }
 svg[part="picture"] { display: block; width: 100%; aspect-ratio: 1; border-radius: var(--radius); }
 .notes, .tools { position: absolute; display: flex; gap: 6px; color: #1c2733; }
 .notes { top: 8px; left: 8px; right: 60px; flex-direction: column; align-items: start; pointer-events: none; }
@@ -25,6 +25,8 @@ svg[part="picture"] { display: block; width: 100%; aspect-ratio: 1; border-radiu
 .note span { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
 .note, .tools button { background: #fffe; border-radius: 22px; }
 .tools { right: 8px; bottom: 8px; flex-direction: column; }
+:host([mirror]) .tools { right: auto; left: 8px; }
+:host([mirror]) .notes { right: 8px; left: 60px; align-items: end; }
 
 .icon { flex: none; width: 22px; height: 22px; fill: none; stroke: currentColor; stroke-width: 2; }
 .icon { stroke-linecap: round; stroke-linejoin: round; }
@@ -49,6 +51,7 @@ button.primary, button[aria-pressed="true"] { background: var(--accent); border-
 button.listening { background: #b3261e; border-color: #b3261e; color: #fff; }
 input[type="range"] { flex: 1; width: 0; height: 44px; margin: 0; accent-color: var(--accent); }
 input[type="text"] { flex: 1; width: 0; background: none; font-size: max(1em, 16px); }
+::placeholder { color: inherit; opacity: 0.7; }
 .sources { display: flex; flex-wrap: wrap; column-gap: 6px; }
 .sources .row { flex: 1 1 auto; }
 .sources form.row { flex-basis: 15em; }
