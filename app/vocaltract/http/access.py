@@ -11,8 +11,8 @@ from starlette.middleware.cors import CORSMiddleware
 from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from vocaltract.http.api_key import ApiKey
 from vocaltract.http.problems import problem_response
-from vocaltract.http.service import CurrentService
 
 WEB_PATH = "/web"
 
@@ -60,22 +60,21 @@ class _Credential(HTTPBearer):
         return credential.strip() if scheme.lower() == "bearer" else ""
 
 
-Credential = Annotated[
-    str,
-    Depends(_Credential(scheme_name="key", description="The API key or a token, if the service has a key.")),
-]
+async def _current_key(connection: HTTPConnection) -> ApiKey:
+    key: ApiKey = connection.app.state.api_key
+    return key
 
 
-async def require_key_or_token(
-    connection: HTTPConnection, service: CurrentService, credential: Credential
-) -> None:
-    key = service.api_key
-    if key is None or key.matches(credential) or key.accepts_token(credential):
+CurrentKey = Annotated[ApiKey, Depends(_current_key)]
+Credential = Annotated[str, Depends(_Credential(scheme_name="key", description="The API key, or a token."))]
+
+
+async def require_key_or_token(connection: HTTPConnection, key: CurrentKey, credential: Credential) -> None:
+    if key.matches(credential) or key.accepts_token(credential):
         return
     # A browser cannot set a WebSocket's headers. Only a token may go in the address, which proxies log.
-    if connection.scope["type"] == "websocket" and key.accepts_token(
-        connection.query_params.get("token", "")
-    ):
+    in_address = connection.query_params.get("token", "")
+    if connection.scope["type"] == "websocket" and key.accepts_token(in_address):
         return
     raise HTTPException(
         401,

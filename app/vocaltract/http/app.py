@@ -6,10 +6,11 @@ from contextlib import asynccontextmanager
 from fastapi import Depends, FastAPI
 
 from vocaltract.http.access import OriginGate, require_key_or_token
+from vocaltract.http.api_key import ApiKey
 from vocaltract.http.exchange import ExchangeMiddleware
 from vocaltract.http.problems import answer_with_problems
 from vocaltract.http.rehearsal import rehearse
-from vocaltract.http.routes import operations, pages, shapes, stream, vcv
+from vocaltract.http.routes import operations, pages, shapes, stream, tokens, vcv
 from vocaltract.http.service import Service
 from vocaltract.http.settings import Settings
 
@@ -44,8 +45,13 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         telemetry={"tracing": False, "metrics": False, "logs": False},
     )
     app.state.service = service
-    for router in (shapes.router, vcv.router, stream.router, operations.router):
-        app.include_router(router, dependencies=[Depends(require_key_or_token)])
+    routers, guards = [shapes.router, vcv.router, stream.router, operations.router], []
+    if settings.api_key:
+        app.state.api_key = ApiKey(settings.api_key.get_secret_value())
+        routers.append(tokens.router)
+        guards.append(Depends(require_key_or_token))
+    for router in routers:
+        app.include_router(router, dependencies=guards)
     app.include_router(operations.probes)
     app.include_router(pages.router)
     answer_with_problems(app)

@@ -60,10 +60,10 @@ class Upload:
         try:
             if media_type == MULTIPART.encode():
                 return form.model_validate(self._multipart(parameters.get(b"boundary")))
-            if _JSON_START.match(self.data) or (media_type == JSON.encode() and self.data.isascii()):
+            if _JSON_START.match(self.data) or (media_type == JSON.encode() and b"\0" not in self.data):
                 if json is None:
                     raise InputError(f"This route takes no JSON. Send `{raw}` as a file in a multipart form.")
-                return form.model_construct(**dict(json.model_validate(self._json(limits))))
+                return form.model_validate(json.model_validate(self._json(limits)), from_attributes=True)
             if _FORM_START.match(self.data):
                 fields = QueryParams(self._as_text(limits))
                 return form.model_validate({name: value for name, value in fields.items() if value})
@@ -81,9 +81,12 @@ class Upload:
 
     def _json(self, limits: Limits) -> Any:
         try:
-            return orjson.loads(self._as_text(limits))
+            document = orjson.loads(self._as_text(limits))
         except orjson.JSONDecodeError as error:
             raise HTTPException(400, f"The body is not valid JSON: {error}.") from error
+        if not isinstance(document, dict):
+            raise InputError('The JSON must be an object, such as {"text": "rabbit"}.')
+        return document
 
     def _multipart(self, boundary: bytes | None) -> dict[str, bytes]:
         fields: dict[str, bytes] = {}

@@ -34,7 +34,7 @@ class TrackText:
         self._rows = track.values.reshape(frames, points * 2)
         self._table = text_table(track.decimals, width=6 if self._rows.min() > -10_000 else 7)
         self._offsets = np.tile([-_LOWEST, _COUNT - _LOWEST], points)
-        self._row_length = points * 2 * self._table.itemsize + 2
+        self._row_length: int = points * 2 * self._table.itemsize + 2
 
     def __len__(self) -> int:
         return 1 + len(self._rows) * self._row_length

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from vocaltract.http.bodies import BINARY_SCHEMA, Body
+from vocaltract.http.bodies import BINARY_SCHEMA, MULTIPART, Body
 from vocaltract.http.problems import documented
 from vocaltract.http.shape_reply import COMPACT_MEDIA_TYPE
 
@@ -20,23 +20,28 @@ def request_body(forms: dict[str, type[Body]], raw: str | None = None) -> dict[s
     for media_type, form in forms.items():
         schema = form.model_json_schema()
         examples = {", ".join(each): {"value": each} for each in schema.pop("examples", [])}
-        content[media_type] = {"schema": _plain(schema, schema.pop("$defs", {})), "examples": examples}
+        schema = _written_out(schema, schema.pop("$defs", {}))
+        if media_type == MULTIPART:
+            schema["properties"] = {name: _as_part(each) for name, each in schema["properties"].items()}
+        content[media_type] = {"schema": schema, "examples": examples}
     if raw:
         content["application/octet-stream"] = {"schema": BINARY_SCHEMA | {"description": raw}}
     return {"requestBody": {"required": True, "content": content}}
 
 
-def _plain(schema: Any, definitions: dict[str, Any]) -> Any:
-    """With references written out, and a field that may be left out shown as its one type."""
+def _written_out(schema: Any, definitions: dict[str, Any]) -> Any:
+    """Without references, which would point nowhere in the whole document."""
     if isinstance(schema, list):
-        return [_plain(each, definitions) for each in schema]
+        return [_written_out(each, definitions) for each in schema]
     if not isinstance(schema, dict):
         return schema
     if "$ref" in schema:
-        return _plain(definitions[schema["$ref"].rpartition("/")[2]], definitions)
-    plain = {key: _plain(value, definitions) for key, value in schema.items() if value is not None}
-    # Swagger UI shows a file chooser only for a plain binary string.
-    if plain.get("anyOf") == [BINARY_SCHEMA, {"type": "null"}]:
-        del plain["anyOf"]
-        plain |= BINARY_SCHEMA
-    return plain
+        return _written_out(definitions[schema["$ref"].rpartition("/")[2]], definitions)
+    return {key: _written_out(value, definitions) for key, value in schema.items()}
+
+
+def _as_part(field: dict[str, Any]) -> dict[str, Any]:
+    """A form has no null and no lists, so each field is shown as the first of its types."""
+    while choices := field.pop("anyOf", None) or field.pop("oneOf", None):
+        field |= choices[0]
+    return field

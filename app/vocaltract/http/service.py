@@ -1,11 +1,10 @@
 """Everything that the routes share: settings, loaded models, workers and metrics."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from fastapi import Depends
 from starlette.requests import HTTPConnection
 
-from vocaltract.http.api_key import ApiKey
 from vocaltract.http.json_pieces import text_table
 from vocaltract.http.live_batcher import LiveBatcher
 from vocaltract.http.metrics import Metrics
@@ -15,9 +14,7 @@ from vocaltract.http.work_queue import WorkQueue
 from vocaltract.inverter import Inverter
 from vocaltract.live import LiveModel, LiveStream
 from vocaltract.model_folder import Catalogue
-
-if TYPE_CHECKING:
-    from vocaltract.vcv.classifier import VcvModel
+from vocaltract.vcv.classifier import VcvModel
 
 
 class Service:
@@ -32,7 +29,6 @@ class Service:
         self._vcv_models: dict[str, VcvModel] = {}
         self._warm_up()
 
-        self.api_key = ApiKey(settings.api_key.get_secret_value()) if settings.api_key else None
         self.queue = WorkQueue(settings.worker_count, settings.queue_size, settings.queue_bytes)
         self.batcher = LiveBatcher()
         self.streams = 0
@@ -46,9 +42,7 @@ class Service:
             self._live_models[name] = LiveModel(self.inverter.model(name))
         return self._live_models[name]
 
-    def vcv_model(self, name: str) -> "VcvModel":
-        from vocaltract.vcv.classifier import VcvModel
-
+    def vcv_model(self, name: str) -> VcvModel:
         if name not in self._vcv_models:
             folder = self.catalogue.folder(name, "vcv")
             self._vcv_models[name] = VcvModel(folder, self.settings, self.settings.runtime)

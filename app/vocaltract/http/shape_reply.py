@@ -67,7 +67,7 @@ def _reply(document: dict[str, Any], tracks: list[Track], options: ShapeOptions)
         return Reply(list(json_pieces(document)))
     header = to_json(document)
     header += b" " * (-len(header) % 4)
-    blocks = [memoryview(track.values).cast("B") for track in tracks]
+    blocks = [track.values.data.cast("B") for track in tracks]
     return Reply([struct.pack("<I", len(header)), header, *blocks], COMPACT_MEDIA_TYPE)
 
 
@@ -133,6 +133,7 @@ def _retiming(inversion: Inversion, frame_rate: int) -> tuple[int, Callable[[Flo
 
     def retimed(values: Floats) -> Floats:
         weights = share.reshape(-1, *[1] * (values.ndim - 1))
-        return values[earlier] + (values[later] - values[earlier]) * weights
+        blended: Floats = values[earlier] + (values[later] - values[earlier]) * weights
+        return blended
 
     return frames, retimed

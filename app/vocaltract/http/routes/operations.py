@@ -1,14 +1,12 @@
-"""Probes, model cards, metrics and tokens."""
+"""Probes, model cards and metrics."""
 
-import time
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, HTTPException, Response
+from fastapi import APIRouter, Response
 from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 from pydantic import BaseModel, Field
 
-from vocaltract.http.access import Credential
 from vocaltract.http.problems import documented
 from vocaltract.http.service import CurrentService
 from vocaltract.manifest import InversionManifest, VcvManifest
@@ -38,11 +36,6 @@ class Models(BaseModel):
     models: list[Annotated[InversionCard | VcvCard, Field(discriminator="task")]]
 
 
-class Token(BaseModel):
-    token: str
-    expires_at: int = Field(description="Seconds since 1970.")
-
-
 @probes.get("/live")
 async def live() -> Health:
     """The process answers."""
@@ -69,15 +62,3 @@ async def models(service: CurrentService) -> Models:
 async def metrics(service: CurrentService) -> Response:
     """Prometheus metrics."""
     return Response(generate_latest(service.metrics.registry), media_type=CONTENT_TYPE_PLAIN_0_0_4)
-
-
-@router.post("/tokens")
-async def tokens(service: CurrentService, credential: Credential, response: Response) -> Token:
-    """A short-lived token for a browser. Your server asks for it with the API key, which stays there."""
-    if service.api_key is None:
-        raise HTTPException(403, "This service has no API key, so it needs no token. Call it without one.")
-    if not service.api_key.matches(credential):
-        raise HTTPException(403, "A token cannot be renewed with a token. Send the API key.")
-    response.headers["Cache-Control"] = "no-store"
-    expires_at = int(time.time()) + service.settings.token_seconds
-    return Token(token=service.api_key.token(expires_at), expires_at=expires_at)
