@@ -63,14 +63,7 @@ def compare_with_recording(
 ) -> Comparison:
     """The target is the recording's shapes, with each of its phones stretched to the attempt's."""
     slots = _slots(attempt, [((phone.symbol,),) for phone in recording.phones], manifest)
-    own, theirs = (
-        [
-            0,
-            *(time * each.frame_rate for phone in _sounds(phones) for time in (phone.start, phone.end)),
-            each.frames,
-        ]
-        for each, phones in ((attempt, slots), (recording, recording.phones))
-    )
+    own, theirs = _edges(slots, attempt), _edges(recording.phones, recording)
     frames = np.interp(np.arange(attempt.frames) + 0.5, own, theirs).astype(np.intp)
     target = replace(recording.at_frames(np.minimum(frames, recording.frames - 1)), phones=slots)
     return _judged(attempt, target, manifest, recording)
@@ -78,6 +71,12 @@ def compare_with_recording(
 
 def _sounds(phones: list[Phone]) -> list[Phone]:
     return [phone for phone in phones if phone.symbol != SILENCE]
+
+
+def _edges(phones: list[Phone], inversion: Inversion) -> list[int]:
+    """In frames: the start, each sound's start and end, and the end."""
+    spans = (frames_of(phone, inversion.frame_rate) for phone in _sounds(phones))
+    return [0, *(edge for span in spans for edge in (span.start, span.stop)), inversion.frames]
 
 
 def _slots(attempt: Inversion, transcript: Transcript, manifest: InversionManifest) -> list[Phone]:

@@ -9,10 +9,11 @@ from vocaltract.phonemes.english import read_text
 from vocaltract.phonemes.notation import Notation
 from vocaltract.phonemes.recognition import recognise
 from vocaltract.phonemes.symbols import ENGLISH
+from vocaltract.phonemes.timing import first_frame
 
 
 def runs(phones):
-    return [(phone.symbol, round((phone.end - phone.start) * 50)) for phone in phones]
+    return [(phone.symbol, first_frame(phone.end, 50) - first_frame(phone.start, 50)) for phone in phones]
 
 
 def aligned(log_posteriors, text):

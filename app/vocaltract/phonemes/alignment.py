@@ -11,6 +11,7 @@ from vocaltract.anatomy import Floats
 from vocaltract.errors import InputError
 from vocaltract.phonemes.articulation import SOUNDS, Consonant, Vowel
 from vocaltract.phonemes.symbols import SILENCE, Phone
+from vocaltract.phonemes.timing import phones_of_runs
 from vocaltract.phonemes.transcript import PAUSE, Transcript
 
 # States searched at one frame, around the best one: some 40 s of speech. It keeps the cost linear.
@@ -39,9 +40,7 @@ def align(
     columns = np.array([index_of[graph.symbols[phone]] for phone in graph.phones])
     emissions = np.log(np.exp(log_posteriors) @ _stand_ins(tuple(inventory)))
     path = np.array(graph.phones)[_best_path(graph, emissions, columns)]
-    starts = np.flatnonzero(np.diff(path, prepend=-1))
-    times = (np.append(starts, frames) / frame_rate).tolist()
-    return list(map(Phone, [graph.symbols[phone] for phone in path[starts]], times, times[1:]))
+    return phones_of_runs(path, graph.symbols, frame_rate)
 
 
 @lru_cache(maxsize=16)

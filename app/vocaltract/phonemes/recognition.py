@@ -6,6 +6,7 @@ import numpy as np
 
 from vocaltract.anatomy import Floats
 from vocaltract.phonemes.symbols import Phone
+from vocaltract.phonemes.timing import phones_of_runs
 
 
 def recognise(log_posteriors: Floats, inventory: Sequence[str], frame_rate: int) -> list[Phone]:
@@ -22,6 +23,4 @@ def recognise(log_posteriors: Floats, inventory: Sequence[str], frame_rate: int)
         # All the frames between two runs go one way, so that they cannot flicker again.
         lead = np.bincount(following, smooth[frames, before] - smooth[frames, after])
         best[frames] = np.where(lead[following] >= 0, before, after)
-    starts = np.flatnonzero(np.diff(best, prepend=-1))
-    times = (np.append(starts, len(best)) / frame_rate).tolist()
-    return list(map(Phone, [inventory[index] for index in best[starts].tolist()], times, times[1:]))
+    return phones_of_runs(best, inventory, frame_rate)

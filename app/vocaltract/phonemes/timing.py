@@ -90,6 +90,13 @@ def frames_of(phone: Phone, frame_rate: int) -> slice:
     return slice(first_frame(phone.start, frame_rate), first_frame(phone.end, frame_rate))
 
 
+def phones_of_runs(indices: NDArray[np.intp], symbols: Sequence[str], frame_rate: int) -> list[Phone]:
+    """A phone for each run of frames with one index. A boundary lies midway between two frames."""
+    starts = np.flatnonzero(np.diff(indices, prepend=-1))
+    times = [0.0, *((starts[1:] - 0.5) / frame_rate).tolist(), len(indices) / frame_rate]
+    return list(map(Phone, [symbols[index] for index in indices[starts].tolist()], times, times[1:]))
+
+
 def cut_to(phones: list[Phone], seconds: float) -> list[Phone]:
     """Phones made of whole frames, with the last one ending where the recording does."""
     return [*phones[:-1], *(Phone(last.symbol, last.start, min(last.end, seconds)) for last in phones[-1:])]
