@@ -1,6 +1,6 @@
 """One inversion model, and what it gives."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
@@ -17,11 +17,11 @@ from vocaltract.phonemes.notation import Notation
 from vocaltract.phonemes.recognition import recognise
 from vocaltract.phonemes.symbols import Phone
 from vocaltract.phonemes.timing import cut_to, frame_indices
+from vocaltract.posteriors import ENCODER_FILE, Encoder
 from vocaltract.tract_variables import TractVariables
 
 Source = Literal["audio", "phonemes"]
 
-_ENCODER_FILE = "encoder.onnx"
 # So many frames at a time keep the working arrays in the processor's cache.
 _CONTACT_FRAMES = 1024
 
@@ -95,11 +95,9 @@ class InversionModel:
         self.notation = Notation(manifest.inventory, manifest.language)
         self.tract_variables = TractVariables(manifest)
         self._outputs = [each.name for each in self.session.get_outputs() if each.name != "next_state"]
-        self._encoder: Callable[[Floats], Floats] | None = None
+        self._encoder: Encoder | None = None
         if manifest.input == "wav2vec2":
-            from vocaltract.posteriors import Encoder
-
-            self._encoder = Encoder(open_session(folder / _ENCODER_FILE, runtime))
+            self._encoder = Encoder(open_session(folder / ENCODER_FILE, runtime))
 
     @property
     def takes_audio(self) -> bool:

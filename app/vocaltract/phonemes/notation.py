@@ -7,6 +7,7 @@ from typing import Literal
 
 from vocaltract.errors import InputError
 from vocaltract.limits import DEFAULT_LIMITS, Limits
+from vocaltract.phonemes.sampa import FRENCH_SAMPA
 from vocaltract.phonemes.symbols import ARPABET, SILENCE, from_arpabet
 
 Alphabet = Literal["ipa", "arpabet"]
@@ -56,6 +57,7 @@ _TIMIT_CODES = {
     "WH": "w", **{f"{stop}CL": ARPABET[stop] + CLOSURE for stop in "PTKBDG"},
 }
 # fmt: on
+_SPELLINGS: dict[str | None, dict[str, str]] = {"en": _ENGLISH_SPELLINGS, "fr": FRENCH_SAMPA}
 
 
 def fold(text: str) -> str:
@@ -78,7 +80,7 @@ class Notation:
         closures = {stop + CLOSURE: own[stop] for stop in "ptkbdɡ" if stop in own}
         others = {
             spelling: tuple(own[part][0] for part in meaning.split())
-            for spelling, meaning in (_ENGLISH_SPELLINGS if self.english else {}).items()
+            for spelling, meaning in _SPELLINGS.get(language, {}).items()
             if all(part in own for part in meaning.split())
         }
         self._spellings = dict.fromkeys(_MARKS, ()) | closures | others | own

@@ -16,7 +16,7 @@ from vocaltract.phonemes.timing import read_intervals
 
 Tier = tuple[str, list[Phone]]
 
-_PHONE_TIER_NAME = re.compile(r"phon(?!ation)|segment|^(seg|ph|phn|mau|ipa)s?$", re.IGNORECASE)
+PHONE_TIER_NAME = re.compile(r"phon(?!ation)|segment|^(seg|ph|phn|mau|ipa)s?$", re.IGNORECASE)
 _OTHER_TIER_NAME = re.compile(r"word|sentence|utterance|syllable|^(ort|mot|text)", re.IGNORECASE)
 # Praat reads only the strings, and the numbers that stand alone; all else in a long file is comment.
 _VALUE = re.compile(r'"[^"]*+(?:""[^"]*+)*+"|(?<![^\s=])[-+]?[\d.]++(?:[eE][-+]?\d+)?(?!\S)')
@@ -48,7 +48,7 @@ def read_textgrid(
         if len(named) != 1:
             raise InputError(f"The TextGrid has no single interval tier {tier[:40]!r}. {_listed(tiers)}")
         return read(named[0])
-    candidates = [each for each in tiers if _PHONE_TIER_NAME.search(each[0])]
+    candidates = [each for each in tiers if PHONE_TIER_NAME.search(each[0])]
     if not candidates and len(tiers) <= _MOST_LISTED_TIERS:
         candidates = [
             each for each in tiers if not _OTHER_TIER_NAME.search(each[0]) and _holds_phones(each, notation)
