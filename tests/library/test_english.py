@@ -65,8 +65,9 @@ def test_punctuation_between_words_is_a_pause():
     assert said("...Go, go — go?!") == "ɡ oʊ sil ɡ oʊ sil ɡ oʊ"
 
 
-def test_possessives_that_the_dictionary_lacks():
+def test_plurals_and_possessives_that_the_dictionary_lacks():
     assert said("giraffe's") == said("giraffe") + " s"
+    assert said("crayfishes") == said("crayfish") + " ɪ z"
     assert said("walrus's") == said("walrus") + " ɪ z"
 
 

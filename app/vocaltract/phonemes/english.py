@@ -90,12 +90,15 @@ def _look_up(word: str) -> list[Pronunciation]:
     # An apostrophe at one end may belong to the word, as in 'em; at both ends they are quotation marks.
     if found := (len(word) == len(bare) + 1 and pronunciations(word)) or pronunciations(bare):
         return found
-    if bare.endswith("'s"):
-        return [stem + _possessive(stem[-1]) for stem in pronunciations(bare[:-2])]
+    # The dictionary lacks many regular plurals and possessives.
+    for ending in () if bare.endswith("ss") else ("'s", "s", "es"):
+        stems = pronunciations(bare.removesuffix(ending))
+        if fitting := [stem for stem in stems if ending != "es" or stem[-1] in _SIBILANTS]:
+            return [stem + _s_ending(stem[-1]) for stem in fitting]
     return []
 
 
-def _possessive(last: str) -> Pronunciation:
+def _s_ending(last: str) -> Pronunciation:
     return ("ɪ", "z") if last in _SIBILANTS else ("s",) if last in _VOICELESS else ("z",)
 
 
