@@ -40,7 +40,9 @@ from vocaltract.vcv.voicing import voicing_log_odds, with_voicing
 
 # Up to the first length a video is taken as a cut clip; up to the second, as one if no token is found in it.
 _CUT_CLIP_SECONDS, _LONGEST_CLIP_SECONDS = 1.3, 2.5
+# A quarter of what the subtlest real token shows, and far above a still picture's noise.
 _LEAST_MOVEMENT = 0.025
+_LEAST_SPEAKING = 0.2
 
 
 class VcvModel:
@@ -74,35 +76,39 @@ class VcvModel:
     ) -> Classification:
         placement = find_head(video.mean_frame(), self.locate)
         spans = self._spans(video, placement, split)
-        moving = [span for span in spans if movement(video, span, placement) >= _LEAST_MOVEMENT]
-        if not moving:
+        tokens = [token for span in spans if (token := self._label(video, span, placement, sound))]
+        if not tokens:
             raise InputError(
                 "Nothing moves as in speech in the video. Send a clip in which a vowel, a consonant and "
                 "the vowel again are spoken."
             )
-        tokens = [self.label(video, span, placement, sound) for span in moving]
         return Classification(self.name, video.frame_rate, video.duration, tokens)
 
-    def label(self, video: Video, span: Span, placement: Placement, sound: Floats | None = None) -> Token:
-        """The token between two times, in a recording whose head is at about this placement."""
+    def locate(self, views: Floats) -> list[Floats]:
+        """The folder's `registration.Locator`."""
+        return list(self._locator.run(None, {"views": views}))
+
+    def _label(self, video: Video, span: Span, placement: Placement, sound: Floats | None) -> Token | None:
+        """The token between two times, or None if the speaker is still or only breathes."""
+        if movement(video, span, placement) < _LEAST_MOVEMENT:
+            return None
         if self.manifest.frames == "whole":
             if sound is not None:
                 raise InputError(f"The model {self.name} cannot use the sound track. Leave that option off.")
             return self._token(span, self._graph.run(["logits"], {"views": whole_frames(video, span)})[0][0])
         placement = refine(video.mean_frame(*span), placement, self.locate).placement
         times = view_times(video, span)
-        logits, focus = self._graph.run(
-            ["logits", "focus"], {"views": registered_views(video, times, placement)}
+        outputs = self._graph.run(
+            ["logits", "speaking", "focus"], {"views": registered_views(video, times, placement)}
         )
-        token = self._token(span, logits.mean(0))
+        logits, speaking, focus = (each.mean(0) for each in outputs)
+        if speaking.max() < _LEAST_SPEAKING:
+            return None
+        token = self._token(span, logits)
         if sound is None:
             return token
-        weights = focus.mean(0) ** 2
-        return with_voicing(token, voicing_log_odds(sound, float(times @ weights / weights.sum())))
-
-    def locate(self, views: Floats) -> list[Floats]:
-        """The folder's `registration.Locator`."""
-        return list(self._locator.run(None, {"views": views}))
+        consonant_time = float(np.average(times, weights=focus**2))
+        return with_voicing(token, voicing_log_odds(sound, consonant_time))
 
     def _spans(self, video: Video, placement: Placement, split: bool | None) -> list[Span]:
         whole = [(0.0, video.duration)]

@@ -44,7 +44,8 @@ def read_dicom(data: bytes, stack: FrameStack) -> Instance:
         for pixels in iter_pixels(dataset):
             if dataset.PhotometricInterpretation == "PALETTE COLOR":
                 pixels = apply_color_lut(pixels, dataset)
-            pixels = apply_modality_lut(pixels, dataset)
+            if (dataset.get("RescaleSlope", 1), dataset.get("RescaleIntercept", 0)) != (1, 0):
+                pixels = apply_modality_lut(pixels, dataset)
             inverted = dataset.PhotometricInterpretation == "MONOCHROME1"
             stack.add(-pixels.astype(np.float32) if inverted else pixels)
     return Instance(int(dataset.get("InstanceNumber") or 0), _frame_rate(dataset), _clocks(dataset))

@@ -6,7 +6,7 @@ import zipfile
 from pathlib import PurePosixPath
 
 import numpy as np
-from PIL import Image, UnidentifiedImageError
+from PIL import Image, ImageSequence, UnidentifiedImageError
 
 from vocaltract.errors import InputError, LimitError
 from vocaltract.vcv.dicom import Instance, is_dicom, read_dicom, series_rate
@@ -68,8 +68,9 @@ def _read_picture(content: bytes, name: str, stack: FrameStack) -> None:
         if name.lower().endswith((*_PICTURE_SUFFIXES, ".dcm")):
             raise InputError(f"The frame {name[-80:]!r} in the zip is damaged. Export it again.") from error
         return
-    stack.expect(1, picture.height, picture.width)
-    stack.add(np.asarray(picture if picture.mode[0] in "IF" else picture.convert("L")))
+    for page in ImageSequence.Iterator(picture):
+        stack.expect(1, page.height, page.width)
+        stack.add(np.asarray(page if page.mode[0] in "IF" else page.convert("L")))
 
 
 def _is_visible_file(member: zipfile.ZipInfo) -> bool:

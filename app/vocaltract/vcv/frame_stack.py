@@ -12,6 +12,7 @@ from vocaltract.limits import Limits
 # The classifier's view is 48 pixels across, so more than this would only take memory.
 _KEPT_SIDE = 128
 _SMALLEST_SIDE = 32
+_LARGEST_VALUE = 1e15
 
 
 class FrameStack:
@@ -40,16 +41,32 @@ class FrameStack:
                 f"Frames of {width} x {height} pixels are too small or too narrow to show a head. "
                 "Send frames of 64 to 512 pixels a side."
             )
+        # Whole numbers of one or two bytes are kept as such, which bounds a long recording's memory.
+        compact = frame.dtype.kind in "iu" and frame.dtype.itemsize <= 2
+        kept_type = frame.dtype.newbyteorder("=") if compact else np.dtype(np.float32)
+        with np.errstate(over="ignore"):
+            frame = (np.abs(frame) if np.iscomplexobj(frame) else frame).astype(np.float32)
         if frame.ndim == 3:
-            frame = frame[..., :3].mean(2, dtype=np.float32) if frame.shape[2] >= 3 else frame[..., 0]
-        if frame.dtype != np.uint8:
-            with np.errstate(over="ignore"):
-                frame = (np.abs(frame) if np.iscomplexobj(frame) else frame).astype(np.float32)
-            if not np.isfinite(frame).all():
-                raise InputError("The frames hold NaN or infinite values. Replace those with 0.")
-        if (scale := _KEPT_SIDE / max(height, width)) < 1:
-            size = round(width * scale), round(height * scale)
+            frame = frame[..., :3].mean(2) if frame.shape[2] >= 3 else frame[..., 0]
+        if not compact and not (np.abs(frame) < _LARGEST_VALUE).all():
+            raise InputError("The frames hold NaN, infinite or enormous values. Replace those with 0.")
+        if (size := kept_size(width, height)) != (width, height):
             frame = np.asarray(Image.fromarray(frame).resize(size, Image.Resampling.HAMMING))
         if self.frames and frame.shape != self.frames[0].shape:
             raise InputError("The frames differ in size. Send the frames of one recording only.")
-        self.frames.append(frame.copy())
+        self.frames.append((frame.round() if compact else frame).astype(kept_type))
+
+    def drain(self) -> NDArray[Any]:
+        """All the frames as one array. Each is freed as it is copied."""
+        stacked = np.empty(
+            (len(self.frames), *self.frames[0].shape), np.result_type(*{f.dtype for f in self.frames})
+        )
+        while self.frames:
+            stacked[len(self.frames) - 1] = self.frames[-1]
+            self.frames.pop()
+        return stacked
+
+
+def kept_size(width: int, height: int) -> tuple[int, int]:
+    scale = min(1, _KEPT_SIDE / max(width, height))
+    return max(1, round(width * scale)), max(1, round(height * scale))

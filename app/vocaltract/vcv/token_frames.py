@@ -28,7 +28,7 @@ def registered_views(video: Video, times: Times, placement: Placement) -> Floats
 
 
 def whole_frames(video: Video, span: Span) -> Floats:
-    """As in the paper: 16 frames at stride 3, or spread over a shorter token. [1, 16, height, width], 0..1."""
+    """[1, 16, height, width] in 0..1: at stride 3 as in the paper, or spread over a shorter token."""
     frames = video.between(*span)
     reach = min(len(frames) - 1, PAPER_STRIDE * (PAPER_FRAMES - 1))
     first = (len(frames) - 1 - reach) // 2

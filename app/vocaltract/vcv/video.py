@@ -16,7 +16,7 @@ from vocaltract.limits import DEFAULT_LIMITS, Limits
 from vocaltract.media import open_media
 from vocaltract.vcv.dicom import is_dicom, read_dicom
 from vocaltract.vcv.frame_archive import read_archive
-from vocaltract.vcv.frame_stack import FrameStack
+from vocaltract.vcv.frame_stack import FrameStack, kept_size
 from vocaltract.vcv.imaging import resample_frames
 
 SLOWEST_RATE, FASTEST_RATE = 5, 200
@@ -80,7 +80,7 @@ def decode_video(data: bytes, limits: Limits = DEFAULT_LIMITS, fps: float | None
         if not (rate := fps or rate):
             raise InputError("The file does not state its frame rate. Give it as fps.")
         times = np.arange(count) / rate
-    video = Video(np.stack(stack.frames), times, has_sound)
+    video = Video(stack.drain(), times, has_sound)
     if not SLOWEST_RATE <= round(video.frame_rate, 3) <= FASTEST_RATE:
         raise InputError(
             f"The file states {video.frame_rate:.3g} frames a second, but speech needs {SLOWEST_RATE} to "
@@ -146,8 +146,10 @@ def _read_container(data: bytes, stack: FrameStack) -> tuple[float | None, Times
         stamps = []
         grey = av.video.reformatter.VideoReformatter()
         for frame in (frame for packet in packets for frame in stream.decode(packet)):
-            deep = frame.format.components[0].bits > 8
-            pixels = grey.reformat(frame, format="gray16le" if deep else "gray", threads=1).to_ndarray()
+            stack.expect(1, frame.height, frame.width)
+            depth = "gray16le" if frame.format.components[0].bits > 8 else "gray"
+            size = kept_size(frame.width, frame.height)
+            pixels = grey.reformat(frame, *size, depth, interpolation="AREA", threads=1).to_ndarray()
             stack.add(np.rot90(pixels, round(frame.rotation / 90)))
             stamps.append(frame.time)
         times = np.array(stamps, dtype=float)

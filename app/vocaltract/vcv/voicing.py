@@ -8,9 +8,38 @@ from vocaltract.anatomy import SAMPLE_RATE, Floats
 from vocaltract.vcv.classification import Token, best_first
 from vocaltract.vcv.labels import VOICED_TWIN, consonant_of
 
+_WINDOW, _HOP, _TRANSFORM = 512, 80, 1024
+_PITCH_LAGS = slice(SAMPLE_RATE // 400, SAMPLE_RATE // 70)
+# Seconds from the middle of the consonant. The closure is left out: a scanner's bore fills it with echo.
+_FIRST_VOWEL, _RELEASE = (-0.25, -0.08), (0.02, 0.2)
+# English p, t and k are told from b, d and g by a delay of about this long before the voice returns.
+_BOUNDARY_SECONDS, _SPREAD_SECONDS = 0.05, 0.015
+
 
 def voicing_log_odds(sound: Floats, consonant_time: float) -> float | None:
-    return None
+    """The log odds that a stop is voiced, or None if no voice is heard in the vowel before it."""
+    vowel, release = (_periodicity(sound, consonant_time, span) for span in (_FIRST_VOWEL, _RELEASE))
+    if not len(vowel) or not len(release) or np.median(vowel) < 0.6:
+        return None
+    voiceless = ((0.9 - release / np.median(vowel)) / 0.3).clip(0, 1).sum() * _HOP / SAMPLE_RATE
+    return float(np.clip((_BOUNDARY_SECONDS - voiceless) / _SPREAD_SECONDS, -3, 3))
+
+
+def _periodicity(sound: Floats, time: float, span: tuple[float, float]) -> Floats:
+    """The autocorrelation's peak every 5 ms, below 1 kHz, where a scanner is quietest."""
+    start, end = (round((time + offset) * SAMPLE_RATE) for offset in span)
+    samples = sound[max(0, start - _WINDOW // 2) : max(0, end + _WINDOW // 2)]
+    if len(samples) < _WINDOW:
+        return np.zeros(0, np.float32)
+    taper = np.hanning(_WINDOW)
+    frames = np.lib.stride_tricks.sliding_window_view(samples, _WINDOW)[::_HOP]
+    hertz = np.fft.rfftfreq(_TRANSFORM, 1 / SAMPLE_RATE)
+    power = np.abs(np.fft.rfft(frames * taper, _TRANSFORM)) ** 2 * ((hertz > 70) & (hertz < 1000))
+    correlation = np.fft.irfft(power)
+    of_taper = np.fft.irfft(np.abs(np.fft.rfft(taper, _TRANSFORM)) ** 2)
+    overlap = (of_taper[_PITCH_LAGS] / of_taper[0]).clip(0.5)
+    peaks: Floats = (correlation[:, _PITCH_LAGS] / overlap).max(1) / (correlation[:, 0] + 1e-12)
+    return peaks
 
 
 def with_voicing(token: Token, log_odds: float | None) -> Token:

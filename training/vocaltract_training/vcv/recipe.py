@@ -1,0 +1,164 @@
+"""How the shipped model is made, and how one like it is made from another corpus."""
+
+import pickle
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+import rich
+import torch
+from PIL import Image
+
+from vocaltract.model_folder import DEFAULT_VCV_MODEL
+from vocaltract.vcv.classifier import VcvModel
+from vocaltract.vcv.registration import Locator, refine, register
+from vocaltract_training.vcv.atlas import fit_to_atlas
+from vocaltract_training.vcv.clips import Clip, by_video
+from vocaltract_training.vcv.evaluation import CONDITIONS, predict
+from vocaltract_training.vcv.examples import Source
+from vocaltract_training.vcv.export import (
+    copy_locator,
+    export_ensemble,
+    export_locator,
+    load_ensemble,
+    record_scores,
+)
+from vocaltract_training.vcv.locator_training import PlacedHead, as_locator, train_locator
+from vocaltract_training.vcv.lrcn_training import calibrate, train_lrcn
+from vocaltract_training.vcv.networks import Ensemble, LocatorNetwork, Lrcn
+from vocaltract_training.vcv.scores import score, score_table
+from vocaltract_training.vcv.sentence_alignment import align_sentences
+from vocaltract_training.vcv.sentence_examples import AlignedSentence, SentenceExamples
+from vocaltract_training.vcv.sentences import Sentence, read_sentences
+from vocaltract_training.vcv.token_examples import TokenExamples
+from vocaltract_training.vcv.usc_sample import training_clips, unseen_clips
+
+SOURCES = (
+    "USC 75-speaker corpus (Lim et al. 2021), VCV recordings of sub001; reported CC BY 4.0",
+    "USC-TIMIT (Narayanan et al. 2014), sentence videos and tissue masks; reported CC BY 4.0",
+    "ArtSpeech (Isaieva et al. 2021), six still frames, for the locator only; reported CC0",
+)
+HELD_OUT = ("F5", "M5")
+_Result = TypeVar("_Result")
+
+
+@dataclass(frozen=True)
+class Recipe:
+    locator_steps: tuple[int, int] = (1200, 900)
+    """On the masked speakers, then with the heads that this first locator placed."""
+    sentence_steps: int = 1500
+    mixed_steps: int = 4800
+    members: int = 1
+
+
+SHIPPED_RECIPE = Recipe()
+
+
+def rebuild(data: Path, work: Path, models: Path, recipe: Recipe = SHIPPED_RECIPE) -> None:
+    """Trains the shipped model, writes `models/vcv`, and records its scores on the test speaker."""
+    folder = models / DEFAULT_VCV_MODEL
+    locator, ensemble = train_networks(data, work / DEFAULT_VCV_MODEL, recipe)
+    export_locator(locator, folder)
+    export_ensemble(ensemble, folder, SOURCES)
+    model, clips = VcvModel(folder), unseen_clips(data)
+    scores = {condition: score(*predict(model, clips, condition)) for condition in CONDITIONS}
+    rich.print(score_table(scores))
+    record_scores(folder, scores)
+
+
+def train_on_corpus(
+    clips: Sequence[Clip], source: str, start: Path, folder: Path, steps: int, fresh: bool
+) -> None:
+    """Trains on a corpus's own tokens. The locator, and unless `fresh` the weights, come from `start`."""
+    torch.manual_seed(0)
+    parent = VcvModel(start)
+    ensemble = Ensemble([Lrcn()]) if fresh else load_ensemble(start)
+    tokens = TokenExamples([clip for clip in clips if clip.split == "train"], parent.locate)
+    for seed, member in enumerate(ensemble.members):
+        assert isinstance(member, Lrcn)
+        sources: list[Source] = [*[tokens.token] * 14, *[tokens.between_tokens] * 2]
+        train_lrcn(member, sources, steps, seed, 3e-3 if fresh else 1e-3)
+    if valid := [clip for clip in clips if clip.split == "valid"]:
+        print("Validation speakers:", calibrate(ensemble, TokenExamples(valid, parent.locate, 0).token))
+    else:
+        print("There are no validation speakers, so the probabilities are not calibrated for this corpus.")
+    copy_locator(start, folder)
+    export_ensemble(ensemble, folder, [source, *parent.manifest.data_sources])
+
+
+def train_networks(
+    data: Path, work: Path, recipe: Recipe = SHIPPED_RECIPE
+) -> tuple[LocatorNetwork, Ensemble]:
+    """Each finished stage is kept in `work`, so an interrupted run goes on from there."""
+    locator = _stage(work / "locator.pickle", lambda: _locator(data, recipe))
+    aligned = _stage(work / "sentences.pickle", lambda: _aligned(read_sentences(data), as_locator(locator)))
+    sentences = SentenceExamples([each for each in aligned if not each.session.endswith(HELD_OUT)])
+    tokens = TokenExamples(training_clips(data), as_locator(locator))
+    spliced, running = sentences.spliced_vcv, sentences.running_speech
+    first: list[Source] = [*[spliced] * 11, *[running] * 4]
+    second: list[Source] = [*[spliced] * 7, *[running] * 3, *[tokens.token] * 5, tokens.between_tokens]
+
+    def member(seed: int) -> Lrcn:
+        def trained(network: Lrcn, sources: list[Source], steps: int, rate: float) -> Lrcn:
+            torch.manual_seed(seed + steps)
+            train_lrcn(network, sources, steps, seed + steps, rate)
+            return network
+
+        torch.manual_seed(seed)
+        early = _stage(
+            work / f"member{seed}-sentences.pickle",
+            lambda: trained(Lrcn(), first, recipe.sentence_steps, 3e-3),
+        )
+        return _stage(work / f"member{seed}.pickle", lambda: trained(early, second, recipe.mixed_steps, 2e-3))
+
+    ensemble = Ensemble([member(seed) for seed in range(recipe.members)]).eval()
+    strangers = SentenceExamples([each for each in aligned if each.session.endswith(HELD_OUT)], strength=0)
+    print("Spliced tokens of the held-out speakers:", calibrate(ensemble, strangers.spliced_vcv))
+    return locator, ensemble
+
+
+def _stage(path: Path, make: Callable[[], _Result]) -> _Result:
+    if not path.is_file():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        partial = path.with_suffix(".partial")
+        partial.write_bytes(pickle.dumps(make()))
+        partial.replace(path)
+    result: _Result = pickle.loads(path.read_bytes())
+    return result
+
+
+def _locator(data: Path, recipe: Recipe) -> LocatorNetwork:
+    masked = [(each, masks) for each in read_sentences(data) if (masks := each.mean_masks()) is not None]
+    speakers: dict[str, list[PlacedHead]] = {}
+    for (sentence, _), placement in zip(masked, fit_to_atlas(np.array([m for _, m in masked])), strict=True):
+        speakers.setdefault(sentence.speaker, []).append(PlacedHead(sentence.video.frames, placement))
+    torch.manual_seed(0)
+    network = LocatorNetwork()
+    train_locator(network, list(speakers.values()), recipe.locator_steps[0])
+
+    def placed(frames: np.ndarray) -> PlacedHead:
+        return PlacedHead(frames, register(frames.mean(0, dtype=np.float32), as_locator(network)).placement)
+
+    recordings = [placed(video.frames[::3]) for video, _ in by_video(training_clips(data))]
+    stills = [
+        placed(np.asarray(Image.open(path).convert("L").resize((128, 128), Image.Resampling.HAMMING))[None])
+        for path in sorted((data / "artspeech-stills").glob("*.png"))
+    ]
+    train_locator(network, [*speakers.values(), *[recordings, stills] * 2], recipe.locator_steps[1])
+    return network
+
+
+def _aligned(sentences: list[Sentence], locator: Locator) -> list[AlignedSentence]:
+    firsts = {sentence.session: sentence for sentence in reversed(sentences)}
+    starts = {name: register(first.video.mean_frame(), locator).placement for name, first in firsts.items()}
+    placements = [
+        refine(each.video.mean_frame(), starts[each.session], locator).placement for each in sentences
+    ]
+    return [
+        AlignedSentence(sentence.session, sentence.video, placement, phones)
+        for sentence, placement, phones in zip(
+            sentences, placements, align_sentences(sentences, placements), strict=True
+        )
+    ]
