@@ -11,6 +11,7 @@ from vocaltract.manifest import InversionManifest
 
 # The order of a graph's `closures` output. The first three are the full closures, which compete.
 GESTURES = ("lips", "tip", "body", "labiodental", "dental", "alveolar", "postalveolar", "nasal", "oral")
+MOVED_PARTS = frozenset({"tongue", "upper_lip", "lower_lip", "velum", "pharyngeal_wall"})
 
 # Millimetres. A closure aims past its target, so that the collision step flattens it into a patch.
 _CLEARANCE = 1.6
@@ -65,7 +66,7 @@ class Contact:
         barriers = [self._polar(roof), self._polar(wall[:, ::-7])]
         self._keep_inside(tongue, barriers, _CLEARANCE)
         soft_palate = np.concatenate([_per_frame(self._palate[-12::3], len(tongue)), velum[:, :4]], axis=1)
-        between_teeth = self._incisor_edge + np.array([-1.5, -1], dtype=np.float32)
+        between_teeth = self._incisor_edge + np.array([-2.5, -1], dtype=np.float32)
         _reach(tongue, _TIP, between_teeth, strength["dental"], 0, spread=3.5)
         _reach(
             tongue, _BLADE, self._palate[_THIRD - 6 : _THIRD + 3 : 2], strength["postalveolar"], 1.8, spread=5
@@ -134,7 +135,8 @@ def _set_velar_port(parts: dict[str, Floats], velum: Floats, nasal: Floats, oral
     wall, rear = parts["pharyngeal_wall"][:, ::7], velum[:, 20:]
     gaps = _height_at(rear[..., 1], wall[..., 1], wall[..., 0]) - rear[..., 0]
     gap = np.minimum(gaps.min(axis=1), 2 * _NASAL_PORT)
-    wanted = np.maximum(gap, 0) * (1 - oral)
+    # A port traced as nearly shut is shut.
+    wanted = gap * np.clip(gap / _NASAL_PORT, 0, 1) * (1 - oral)
     wanted += nasal * np.maximum(_NASAL_PORT - wanted, 0)
     step = (wanted - gap)[:, None, None] * _VELUM_OPENING
     hinge = velum[:, :1, 0].copy()

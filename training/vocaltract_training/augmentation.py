@@ -82,6 +82,10 @@ class Augmenter:
                 response /= 1 + (hertz * _WARPS[warps[-1]] / edge) ** random.uniform(50, 150)
             responses.append(response)
         filters = self._mels[warps] * torch.tensor(np.array(responses), dtype=torch.float32)[:, :, None]
+        for row in np.flatnonzero(random.random(len(power)) < 0.08):
+            # A phone's or a scanner's noise suppression, which also eats into weak sounds.
+            steady = power[row, ::4].quantile(0.3, dim=0) * random.uniform(2, 8)
+            power[row] = torch.maximum(power[row] - steady, power[row] * 10 ** random.uniform(-2.5, -1))
         return power @ filters
 
 

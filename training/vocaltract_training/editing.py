@@ -25,7 +25,7 @@ _SHORTEST_HELD, _LONGEST_CONSONANT, _LONGEST_VOWEL = 5, 10, 22
 
 
 class Stretch(NamedTuple):
-    """`frames` are joined into a signal; `clock` gives, for each half frame of the result, its place in it."""
+    """`frames` are joined into a signal; `clock` is where in it each half frame of the result lies."""
 
     frames: Indices
     clock: Array

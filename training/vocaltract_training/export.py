@@ -4,14 +4,17 @@ import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import numpy as np
 import onnx
 import torch
 from torch import Tensor, nn
 
-from vocaltract.anatomy import ARTICULATORS, FRAME_RATE, POINTS
+from vocaltract.anatomy import FRAME_RATE, POINTS
+from vocaltract.contact import MOVED_PARTS
 from vocaltract.manifest import GRAPH_FILE, InversionManifest, LiveWindow
 from vocaltract_training.corpus import HOP
 from vocaltract_training.features import Mfcc, with_edges
+from vocaltract_training.geometry import without_corners
 from vocaltract_training.gestures import CLOSURES, has_gestures
 from vocaltract_training.onnx_export import check_parity, checksums, export_graph, quantize, write_manifest
 from vocaltract_training.run import RunInfo, Trained
@@ -25,7 +28,7 @@ _NEIGHBOUR_STRENGTH = 0.45
 
 def _has_contact(info: RunInfo) -> bool:
     anatomy = info.anatomy
-    complete = "hard_palate" in anatomy.fixed and set(ARTICULATORS) <= set(anatomy.articulators)
+    complete = "hard_palate" in anatomy.fixed and MOVED_PARTS.issubset(anatomy.articulators)
     return info.recipe.extras and complete and has_gestures(info.inventory)
 
 
@@ -39,8 +42,11 @@ class ServedGraph(nn.Module):
         self.network, self.recipe = trained.network, trained.info.recipe
         self.mfcc = Mfcc(self.recipe) if self.recipe.input == "mfcc" else None
         # The mean is the last row, so that one product gives the shapes in the order that replies need.
-        rows = torch.cat([torch.from_numpy(trained.codec.basis), torch.from_numpy(trained.codec.mean)[None]])
-        self.register_buffer("basis", rows.reshape(len(rows), -1, 2 * POINTS).transpose(0, 1).contiguous())
+        rows = np.vstack([trained.codec.basis, trained.codec.mean])
+        lines = rows.reshape(len(rows), -1, POINTS, 2).swapaxes(0, 1)
+        if self.recipe.extras:
+            lines = without_corners(lines)
+        self.register_buffer("basis", torch.tensor(lines.reshape(-1, len(rows), 2 * POINTS)).contiguous())
         heard = self.recipe.extras and self.recipe.input != "phonemes"
         wanted = {
             "shapes": True,

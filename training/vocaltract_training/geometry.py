@@ -42,6 +42,14 @@ def rounded(lines: Array, times: int = 2) -> Array:
     return lines
 
 
+def without_corners(lines: Array) -> Array:
+    """Smooths away the corners that a tracing of few points leaves. It is linear, and ends stay put."""
+    smooth = lines.copy()
+    for _ in range(3):
+        smooth[..., 1:-1, :] = 0.5 * smooth[..., 1:-1, :] + 0.25 * (smooth[..., :-2, :] + smooth[..., 2:, :])
+    return smooth
+
+
 def velum_midline(outline: Array) -> Floats:
     """Halfway between the two faces of an outline that runs out to the uvula and back."""
     even = resample(outline, 2 * POINTS)

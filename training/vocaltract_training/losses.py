@@ -49,5 +49,8 @@ def losses(heads: Heads, batch: Batch, recipe: Recipe, shifts: int, doubt: bool)
             binary(heads.confidence[..., 0], close, reduction="none"), batch.known
         )
     if shifts:
-        terms["formants"] = 0.7 * _mean(_distance(shift_errors), known)
+        measured = (batch.coefficients[..., -1] != 0) * known
+        misses = functional.huber_loss(shift_errors, torch.zeros_like(shift_errors), reduction="none")
+        everywhere = _mean(misses[..., : shifts // 2].sum(dim=2), known)
+        terms["formants"] = 0.5 * everywhere + 0.6 * _mean(misses.sum(dim=2), measured)
     return terms

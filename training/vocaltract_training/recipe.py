@@ -78,7 +78,9 @@ _AUDIO = _TUNED.changed(
     lstm_units=128,
     lstm_layers=3,
     edited_share=0.45,
-    epochs=16,
+    batch_size=48,
+    learning_rate=3.5e-3,
+    epochs=14,
     int8=True,
 )
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import torch
 from pydantic import BaseModel, ValidationError
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file, save
 
 from vocaltract.errors import InputError
 from vocaltract_training.corpus import CorpusIndex
@@ -37,7 +37,7 @@ class Trained:
         folder.mkdir(parents=True, exist_ok=True)
         codec = {"mean": torch.from_numpy(self.codec.mean), "basis": torch.from_numpy(self.codec.basis)}
         weights = {name: value.cpu().clone() for name, value in self.network.state_dict().items()}
-        save_file(weights | codec, folder / WEIGHTS_FILE)
+        (folder / WEIGHTS_FILE).write_bytes(save(weights | codec))
         (folder / INFO_FILE).write_text(self.info.model_dump_json() + "\n", encoding="utf-8")
 
     @classmethod

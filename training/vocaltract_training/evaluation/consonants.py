@@ -14,6 +14,7 @@ from vocaltract_training.geometry import Array, least_gap
 
 PLACES = {"p": 0, "b": 0, "m": 0, "t": 1, "d": 1, "n": 1, "k": 2, "ɡ": 2, "ŋ": 2}
 _NASALS = {"m", "n", "ŋ"}
+_OPEN = VOWELS | {"s", "z", "ʃ", "f", "v", "θ", "h", "w", "j", "ɹ"}
 _CLOSED_MM = 1.0
 _THIRD = POINTS // 3 + 1
 
@@ -34,7 +35,7 @@ class Stop:
         return np.asarray((self.gaps.argmin(axis=1) == place) & (self.gaps[:, place] <= _CLOSED_MM))
 
 
-def place_gaps(inversion: Inversion, frames: slice) -> Array:
+def place_gaps(inversion: Inversion, frames: slice | list[int]) -> Array:
     """Lips; tongue to the palate's front third; tongue to its back third or the velum."""
     tongue, palate = inversion.contours["tongue"][frames], inversion.fixed["hard_palate"]
     lips = least_gap(inversion.contours["lower_lip"][frames], inversion.contours["upper_lip"][frames])
@@ -55,6 +56,15 @@ def stops_in(inversion: Inversion, phones: Sequence[Phone]) -> Iterator[Stop]:
             )
             gaps = place_gaps(inversion, slice(start, stop))
             yield Stop(phone.symbol, (symbols[number], symbols[number + 2]), gaps, float(port))
+
+
+def false_closures(inversion: Inversion, phones: Sequence[Phone]) -> list[bool]:
+    """For each sound that should leave the tract open, whether it is closed at its middle."""
+    spans = (frames_of(phone, inversion.frame_rate) for phone in phones if phone.symbol in _OPEN)
+    middles = [
+        (span.start + span.stop - 1) // 2 for span in spans if span.start < span.stop <= inversion.frames
+    ]
+    return list(place_gaps(inversion, middles).min(axis=1) <= _CLOSED_MM)
 
 
 def closure_scores(stops: Iterable[Stop]) -> dict[str, float]:

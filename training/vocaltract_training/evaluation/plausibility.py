@@ -9,6 +9,7 @@ from vocaltract.anatomy import FRAME_RATE
 from vocaltract.inversion import Inversion, InversionModel
 from vocaltract.phonemes.timing import frames_of
 from vocaltract_training.corpus import Corpus, Utterance
+from vocaltract_training.evaluation.consonants import false_closures
 from vocaltract_training.evaluation.vowels import mouth, mouth_distance
 from vocaltract_training.geometry import Array, least_gap, resample
 
@@ -26,7 +27,7 @@ def _passes_through(tongue: Array, surface: Array, outward: Array) -> bool:
     )
 
 
-def _collisions(inversion: Inversion) -> list[bool]:
+def collisions(inversion: Inversion) -> list[bool]:
     palate, walls = inversion.fixed["hard_palate"], inversion.contours["pharyngeal_wall"]
     return [
         _passes_through(tongue, palate, _FAR * [0, 1]) or _passes_through(tongue, wall, _FAR * [1, 0])
@@ -43,13 +44,14 @@ def plausibility(
     model: InversionModel, textbook: InversionModel, speech: Corpus, sentences: Sequence[Utterance]
 ) -> dict[str, float]:
     """Errors here are against the phoneme model's shapes for the aligned text, not against measurements."""
-    collisions, jitters, errors, confidences, voicing = [], [], [], [], []
+    collided, closed, jitters, errors, confidences, voicing = [], [], [], [], [], []
     for utterance in sentences:
         inversion = model.from_samples(speech.samples(utterance))
         expected = mouth(textbook.from_phones(utterance.phones, utterance.frames / FRAME_RATE))[
             : utterance.frames
         ]
-        collisions += _collisions(inversion)
+        collided += collisions(inversion)
+        closed += false_closures(inversion, utterance.phones)
         jitters.append((_jitter(mouth(inversion)), _jitter(expected)))
         errors.append(mouth_distance(mouth(inversion), expected))
         confidences.append(np.asarray(inversion.confidence))
@@ -60,7 +62,8 @@ def plausibility(
     error, confidence = np.concatenate(errors), np.concatenate(confidences)
     bands = np.digitize(confidence, [0.5, 0.8])
     return {
-        "frames_with_collision": float(np.mean(collisions)),
+        "frames_with_collision": float(np.mean(collided)),
+        "open_sounds_drawn_closed": float(np.mean(closed)),
         "jitter_mm": float(np.mean(jitters, axis=0)[0]),
         "phoneme_model_jitter_mm": float(np.mean(jitters, axis=0)[1]),
         "voicing_right": float(np.mean(voicing)),

@@ -156,7 +156,7 @@ class Voices:
         pairs = [
             pair
             for pair in zip(self._tokens, self._words, strict=True)
-            if pair[0].vowel in "i ɑ u æ ɝ".split()
+            if pair[0].vowel in ["i", "ɑ", "u", "æ", "ɝ"]
         ]
         tokens = [token for token, _ in pairs]
         held = np.array(

@@ -38,9 +38,7 @@ def _derive(data: Path, speech: Corpus, teacher: Trained) -> dict[str, Floats]:
         )
     measured = {token.path.stem: (token.f1, token.f2) for token in hillenbrand(data) if not token.held_out}
     shifts, directions = formant_shifts(speech, shapes, measured)
-    joined = {
-        name: np.hstack([shapes[name], gaussian_filter1d(shifts[name], 1.0, axis=0)]) for name in shapes
-    }
+    joined = {name: np.hstack([shapes[name], shifts[name]]) for name in shapes}
     return joined | {_DIRECTIONS: directions}
 
 

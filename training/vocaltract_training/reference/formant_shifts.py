@@ -6,6 +6,7 @@ from itertools import groupby
 
 import numpy as np
 from rich.progress import track
+from scipy.ndimage import gaussian_filter1d
 
 from vocaltract.anatomy import FRAME_RATE, Floats
 from vocaltract.phonemes.symbols import VOWELS
@@ -16,7 +17,7 @@ from vocaltract_training.geometry import Array
 
 # Shifts are in this many log units, about their spread.
 _UNIT = 0.12
-_LARGEST_SHIFT, _TRACKING_ERROR = 0.3, 0.5
+_USUAL_SHIFT, _TRACKING_ERROR = 0.3, 0.55
 _CONTEXT_COMPONENTS = 10
 _PLAIN_VOWELS = ("i", "ɪ", "eɪ", "ɛ", "æ", "ɑ", "ɔ", "oʊ", "ʊ", "ʌ")
 
@@ -71,10 +72,12 @@ def _vowels(corpus: Corpus, measured: Mapping[str, tuple[float, float]]) -> Iter
 def formant_shifts(
     corpus: Corpus, shapes: Mapping[str, Floats], measured: Mapping[str, tuple[float, float]]
 ) -> tuple[dict[str, Floats], Floats]:
-    """Each utterance's shifts as [frame, formant], and the change of coefficients that one unit means.
+    """Four tracks for each utterance, and the change of coefficients that one unit of each means.
 
     A shift is what remains of log F1 and log F2 once the speaker, the vowel and the textbook shape in its
     context are accounted for. It moves the shape the way that those formants do from vowel to vowel.
+    The last two tracks are the speaker-normalised formants themselves, in the middle of each vowel and 0
+    elsewhere. They move nothing, but teach a network to measure what the shifts depend on.
     """
     vowels = list(_vowels(corpus, measured))
     observed = np.array([vowel.log_formants for vowel in vowels])
@@ -91,14 +94,20 @@ def formant_shifts(
         ]
         offsets = np.array(medians)[speakers]
         residuals = observed - offsets - expected
-        usable = training & (np.abs(residuals) < _LARGEST_SHIFT).all(axis=1)
+        usable = training & (np.abs(residuals) < _USUAL_SHIFT).all(axis=1)
 
     members = [usable & (names[kinds] == symbol) for symbol in _PLAIN_VOWELS]
     centres, means = (np.array([rows[one].mean(axis=0) for one in members]) for rows in (expected, textbook))
     directions = np.linalg.lstsq(centres - centres.mean(axis=0), means - means.mean(axis=0))[0] * _UNIT
 
-    shifts = {name: np.zeros((len(frames), 2), dtype=np.float32) for name, frames in shapes.items()}
-    for vowel, residual in zip(vowels, residuals, strict=True):
-        if (np.abs(residual) < _TRACKING_ERROR).all():
-            shifts[vowel.utterance.id][vowel.frames] = residual.clip(-_LARGEST_SHIFT, _LARGEST_SHIFT) / _UNIT
-    return shifts, directions.astype(np.float32)
+    normalised = (observed - offsets - expected.mean(axis=0)) / (2 * _UNIT)
+    tracks = {name: np.zeros((len(frames), 4), dtype=np.float32) for name, frames in shapes.items()}
+    for vowel, residual, formants in zip(vowels, residuals, normalised, strict=True):
+        if vowel.utterance.id in measured or (np.abs(residual) < _TRACKING_ERROR).all():
+            tracks[vowel.utterance.id][vowel.frames, :2] = (
+                np.arcsinh(residual / _USUAL_SHIFT) * _USUAL_SHIFT / _UNIT
+            )
+            tracks[vowel.utterance.id][_middle(vowel.frames), 2:] = formants
+    for found in tracks.values():
+        found[:, :2] = gaussian_filter1d(found[:, :2], 0.8, axis=0)
+    return tracks, np.vstack([directions, np.zeros_like(directions)]).astype(np.float32)
