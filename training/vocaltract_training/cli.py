@@ -1,4 +1,7 @@
-"""`vocaltract-train`: from a corpus to a model folder."""
+"""`vocaltract-train`: from a corpus to a model folder.
+
+PyTorch takes seconds to import, so the commands import what they need, and `--help` is quick.
+"""
 
 from pathlib import Path
 from typing import Annotated
@@ -6,70 +9,99 @@ from typing import Annotated
 import rich
 import typer
 
+from vocaltract.cli.terminal import reporting_errors
 from vocaltract.errors import InputError
-from vocaltract.model_folder import Catalogue
-from vocaltract_training import export as exporting
-from vocaltract_training import trainer
-from vocaltract_training.corpus import Corpus
-from vocaltract_training.evaluation.contours import contour_errors, draw_predictions
-from vocaltract_training.evaluation.report import english_scores, record_scores, score_table
-from vocaltract_training.recipe import PRESETS, with_assignments
-from vocaltract_training.reference import rebuild as reference
-from vocaltract_training.run import Trained
+from vocaltract_training.importers import cli as importers
 
-app = typer.Typer(help="Train, evaluate and export the models that vocaltract serves.", no_args_is_help=True)
+app = typer.Typer(
+    help="Train, evaluate and export the models that vocaltract serves.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.add_typer(importers.app, name="import")
 
 Data = Annotated[Path, typer.Option(envvar="VOCALTRACT_DATA", exists=True, help="The folder of public data.")]
 Work = Annotated[Path, typer.Option(help="Where prepared corpora and training runs are kept.")]
+CorpusFolder = Annotated[Path, typer.Argument(help="A prepared corpus.")]
 Settings = Annotated[
     list[str] | None, typer.Option("--set", help="Change a setting: name=value. Repeatable.")
 ]
+Description = Annotated[str, typer.Option(help="One line on the model, for its manifest and its card.")]
+Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace a model that is in the folder.")]
+
+_DESCRIPTION = "A vocal tract inversion model."
 
 
 def _model_folder(model: str) -> Path:
-    return Path(model) if Path(model).is_dir() else Catalogue().folder(model, "inversion")
+    from vocaltract.model_folder import Catalogue
+
+    is_path = Path(model).is_dir() or Path(model).name != model
+    return Path(model) if is_path else Catalogue().folder(model, "inversion")
 
 
 @app.command()
+@reporting_errors
 def prepare(
     data: Data,
     work: Work = Path("runs"),
-    speaker: Annotated[str, typer.Option(help="The MRI speaker: F1 or F5.")] = reference.REFERENCE_SPEAKER,
+    speaker: Annotated[str | None, typer.Option(help="The MRI speaker: F1 or F5.", show_default="F1")] = None,
 ) -> None:
     """Prepare the public speech and one speaker's MRI contours as corpora."""
-    for corpus in reference.prepare(data, work, speaker):
+    from vocaltract_training.reference import rebuild as reference
+
+    for corpus in reference.prepare(data, work, speaker or reference.REFERENCE_SPEAKER):
         typer.echo(f"{corpus.folder}: {len(corpus.index.utterances)} utterances")
 
 
 @app.command()
+@reporting_errors
 def train(
-    corpus: Annotated[Path, typer.Argument(help="A prepared corpus.")],
+    corpus: CorpusFolder,
     run: Annotated[Path, typer.Argument(help="The folder for this run. An unfinished run is resumed.")],
-    preset: Annotated[str | None, typer.Option(help=f"One of {', '.join(PRESETS)}. Default: audio.")] = None,
+    preset: Annotated[
+        str | None, typer.Option(help="audio, phonemes, live or paper.", show_default="audio")
+    ] = None,
     start_from: Annotated[
         str | None, typer.Option(help="A model's name or folder; gives the recipe too.")
     ] = None,
     settings: Settings = None,
+    model: Annotated[Path | None, typer.Option("--export", help="Then write this model folder.")] = None,
+    description: Description = _DESCRIPTION,
+    overwrite: Overwrite = False,
 ) -> None:
     """Train an inversion model on a corpus's own contours."""
-    if preset and preset not in PRESETS:
-        raise InputError(f"There is no preset {preset!r}. Choose from: {', '.join(PRESETS)}.")
-    parent = _model_folder(start_from) if start_from else None
-    recipe = Trained.load(parent).info.recipe if parent and not preset else PRESETS[preset or "audio"]
-    trainer.train(Corpus(corpus), with_assignments(recipe, settings or []), run, start_from=parent)
+    from vocaltract_training import model_writer, trainer
+    from vocaltract_training.corpus import Corpus
+    from vocaltract_training.corpus_recipe import recipe_for
+
+    if model:
+        model_writer.check_destination(model, overwrite)
+    own, parent = Corpus(corpus), _model_folder(start_from) if start_from else None
+    trainer.train(own, recipe_for(own, preset, parent, settings or []), run, start_from=parent)
+    if model and trainer.is_first_process():
+        model_writer.write_model(run, model, description)
 
 
 @app.command()
+@reporting_errors
 def export(
     run: Annotated[Path, typer.Argument(help="A training run.")],
     model: Annotated[Path, typer.Argument(help="The model folder to write; its name is the model's.")],
-    description: str = "A vocal tract inversion model.",
+    description: Description = _DESCRIPTION,
+    overwrite: Overwrite = False,
 ) -> None:
     """Write a run's best weights as a model folder, after checking ONNX against PyTorch."""
-    exporting.export(run, model, description)
+    from vocaltract_training import model_writer
+
+    model_writer.check_destination(model, overwrite)
+    model_writer.write_model(run, model, description)
 
 
 @app.command()
+@reporting_errors
 def evaluate(
     model: Annotated[str, typer.Argument(help="A model's name or folder.")],
     corpus: Annotated[Path | None, typer.Option(help="Score against this corpus's test contours.")] = None,
@@ -79,11 +111,22 @@ def evaluate(
     record: Annotated[bool, typer.Option(help="Write the scores into the model's manifest.")] = False,
 ) -> None:
     """Print the paper's table for a corpus, and the measures on real voices for the public data."""
+    from vocaltract.model_folder import DEFAULT_AUDIO_MODEL
+    from vocaltract_training.corpus import Corpus
+    from vocaltract_training.evaluation.contours import contour_errors, draw_predictions
+    from vocaltract_training.evaluation.report import english_scores, record_scores, score_table
+
     if not corpus and (picture or not data):
         raise InputError("Give --corpus for the table and the picture, or --data for the measures on voices.")
-    folder, scores = _model_folder(model), {}
+    folder, scores = _model_folder(model).absolute(), {}
     if data:
-        scores = english_scores(folder, data, reference.prepare(data, work)[0])
+        from vocaltract_training.evaluation.comparison import measure_comparison
+        from vocaltract_training.reference import rebuild as reference
+
+        speech, _ = reference.prepare(data, work)
+        scores = english_scores(folder, data, speech)
+        if folder.name == DEFAULT_AUDIO_MODEL:
+            scores["comparison"] = measure_comparison(speech.folder, folder.parent)
         rich.print(score_table(scores))
     if corpus:
         errors = contour_errors(folder, Corpus(corpus))
@@ -96,6 +139,43 @@ def evaluate(
 
 
 @app.command()
+@reporting_errors
+def experiment(
+    corpus: CorpusFolder,
+    folder: Annotated[Path, typer.Argument(help="For the runs, the models and the table. It is resumed.")],
+    variants: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--variant", help="mfcc, wav2vec2, aligned or corrected. Repeatable.", show_default="all"
+        ),
+    ] = None,
+    settings: Settings = None,
+) -> None:
+    """Train the paper's network on each of its inputs, and print its Table I."""
+    from vocaltract_training.corpus import Corpus
+    from vocaltract_training.experiment import run_experiment
+    from vocaltract_training.recipe import PRESETS, with_assignments
+
+    recipe = with_assignments(PRESETS["paper"], settings or [])
+    typer.echo(run_experiment(Corpus(corpus), recipe, folder, variants or []), nl=False)
+
+
+@app.command()
+@reporting_errors
 def rebuild(data: Data, work: Work = Path("runs"), models: Path = Path("models")) -> None:
     """Rebuild the shipped models from the public data. It takes hours, and resumes if stopped."""
-    reference.rebuild_inversion(data, work, models)
+    from vocaltract_training.reference.rebuild import rebuild_inversion
+    from vocaltract_training.vcv.recipe import rebuild as rebuild_vcv
+
+    rebuild_inversion(data, work, models)
+    rebuild_vcv(data, work, models)
+
+
+@app.command(
+    add_help_option=False, context_settings={"allow_extra_args": True, "ignore_unknown_options": True}
+)
+def vcv(context: typer.Context) -> None:
+    """Train and evaluate the classifier of VCV tokens in real-time MRI."""
+    from vocaltract_training.vcv.cli import app as commands
+
+    commands(context.args, prog_name=context.command_path)

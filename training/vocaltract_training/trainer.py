@@ -1,5 +1,6 @@
 """Seeded, resumable training with early stopping, on any devices that Accelerate finds."""
 
+import os
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import islice
@@ -12,6 +13,7 @@ from rich import get_console
 from rich.progress import track
 
 from vocaltract.errors import InputError
+from vocaltract.manifest import MANIFEST_FILE
 from vocaltract.phonemes.symbols import ENGLISH, SILENCE, Phone
 from vocaltract_training.batches import Batch, Batches
 from vocaltract_training.corpus import Corpus, inventory_of
@@ -22,6 +24,7 @@ from vocaltract_training.network import InversionNetwork
 from vocaltract_training.recipe import Recipe
 from vocaltract_training.run import RunInfo, Trained
 from vocaltract_training.targets import Targets, traced_targets
+from vocaltract_training.wav2vec2 import PosteriorCache, provide_encoder
 
 CHECKPOINT_FILE = "checkpoint.pt"
 _PAUSE_SECONDS = 0.2
@@ -116,6 +119,31 @@ def _validate(trained: Trained, batches: Batches, device: torch.device) -> dict[
     return {name: total / frames for name, total in totals.items()}
 
 
+def _posteriors(
+    corpus: Corpus, recipe: Recipe, folder: Path, start_from: Path | None, accelerator: Accelerator
+) -> Encoder:
+    """One process exports the encoder, and all share the encoding."""
+    if accelerator.is_main_process:
+        parent = Trained.load(start_from).info.recipe if start_from else None
+        same = parent is not None and (parent.input, parent.encoder) == (recipe.input, recipe.encoder)
+        provide_encoder(recipe.encoder, folder, start_from if same else None)
+    accelerator.wait_for_everyone()
+    cache, utterances = PosteriorCache(folder), corpus.split("train") + corpus.split("valid")
+    share = utterances[accelerator.process_index :: accelerator.num_processes]
+    cache.fill(corpus, share, _is_quiet())
+    accelerator.wait_for_everyone()
+    return cache
+
+
+def is_first_process() -> bool:
+    """Under `torchrun` every process runs the whole command, and this one alone should write."""
+    return os.environ.get("RANK", "0") == "0"
+
+
+def _is_quiet() -> bool:
+    return not (is_first_process() and get_console().is_terminal)
+
+
 def train(
     corpus: Corpus,
     recipe: Recipe,
@@ -126,11 +154,15 @@ def train(
     start_from: Path | None = None,
 ) -> None:
     """Keeps the best weights in `folder`, and carries on from its checkpoint if it has one."""
+    if (folder / MANIFEST_FILE).exists() and not (folder / CHECKPOINT_FILE).exists():
+        raise InputError(f"{folder} holds a model, not a run. Choose a new folder.")
     accelerator = Accelerator(cpu=not torch.cuda.is_available())
     process, processes = accelerator.process_index, accelerator.num_processes
-    torch.manual_seed(recipe.seed)
     targets = targets or traced_targets(corpus, recipe)
     info = _run_info(corpus, recipe, targets)
+    if recipe.input == "wav2vec2" and encoder is None:
+        encoder = _posteriors(corpus, recipe, folder, start_from, accelerator)
+    torch.manual_seed(recipe.seed)
     training, validation = (
         Batches(
             load_frames(corpus, corpus.split(name), recipe, info.inventory, targets, encoder), recipe, use
@@ -140,7 +172,7 @@ def train(
     trained = Trained(info, _new_network(info, training, start_from), targets.codec)
     network, optimizer = accelerator.prepare(trained.network, _optimizer(trained.network, recipe))
     history = _resume(folder, trained, optimizer)
-    steps, quiet = training.per_epoch(processes), process > 0 or not get_console().is_terminal
+    steps, quiet = training.per_epoch(processes), _is_quiet()
     while len(history) < recipe.epochs and len(history) - np.argmin(history or [0]) <= recipe.patience:
         epoch = len(history)
         torch.manual_seed(hash((recipe.seed, epoch, process)))

@@ -1,0 +1,1 @@
+"""Turns researchers' own corpora into the corpus format (`docs/own-corpus.md`)."""

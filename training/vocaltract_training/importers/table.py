@@ -1,0 +1,54 @@
+"""CSV files as spreadsheets save them, by any region's settings."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from vocaltract.errors import InputError
+
+Row = dict[str, str]
+
+
+def as_name(text: str) -> str:
+    return re.sub(r"[\s_-]+", "_", text.strip().lower())
+
+
+def as_decimal(cell: str) -> str:
+    """No number in these files reaches a thousand, so a comma is a decimal comma."""
+    return cell.replace(",", ".").replace("\N{MINUS SIGN}", "-")
+
+
+def read_text(path: Path) -> str:
+    try:
+        return path.read_text("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise InputError('It is not UTF-8 text. In a spreadsheet, save it as "CSV UTF-8".') from error
+
+
+def read_table(path: Path, required: Sequence[str]) -> Iterator[tuple[int, Row]]:
+    """Each row's line number and its filled cells by column. Title rows above the header are passed over."""
+    text = read_text(path)
+    for delimiter in ",;\t":
+        rows = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+        try:
+            headers = ([as_name(cell) for cell in row] for row in rows)
+            if header := next((names for names in headers if set(required) <= set(names)), None):
+                if twice := [name for name, count in Counter(header).items() if name and count > 1]:
+                    raise InputError(f"It has two columns named {twice[0]}.")
+                yield from _filled(header, ((rows.line_num, row) for row in rows))
+                return
+        except csv.Error as error:
+            raise InputError(f"Line {rows.line_num} is not CSV: {error}.") from error
+    raise InputError(f"No row names its columns. It needs: {', '.join(required)}.")
+
+
+def _filled(header: list[str], rows: Iterator[tuple[int, list[str]]]) -> Iterator[tuple[int, Row]]:
+    for line, row in rows:
+        cells = [cell.strip() for cell in row]
+        if any(cells[len(header) :]):
+            raise InputError(f"Line {line} has more cells than the header. Quote a cell that holds a comma.")
+        if any(cells):
+            yield line, {name: cell for name, cell in zip(header, cells, strict=False) if name and cell}
