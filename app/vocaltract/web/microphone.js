@@ -9,6 +9,7 @@ const CAUSES = {
   SecurityError: "microphone-refused",
   NotFoundError: "microphone-missing",
 };
+const STALL_MS = 5000;
 const QUIETEST_DB = -60;
 
 async function openStream() {
@@ -28,6 +29,7 @@ export async function listen(signal, { onOpen, onPiece }) {
   const stopped = new Promise((resolve) => signal.addEventListener("abort", resolve));
   const [track] = (await openStream()).getAudioTracks();
   const context = new AudioContext();
+  let watch;
   try {
     await context.audioWorklet
       .addModule(new URL("microphone-worklet.js", import.meta.url))
@@ -38,18 +40,25 @@ export async function listen(signal, { onOpen, onPiece }) {
       channelCountMode: "explicit",
     });
     onOpen(context.sampleRate);
-    pieces.port.onmessage = ({ data }) => signal.aborted || onPiece(data);
+    let heard = false;
+    pieces.port.onmessage = ({ data }) => {
+      heard = true;
+      if (!signal.aborted) onPiece(data);
+    };
     // The node's output is silence. Safari runs only nodes that lead to the destination.
     context
       .createMediaStreamSource(new MediaStream([track]))
       .connect(pieces)
       .connect(context.destination);
     context.resume();
-    const unplugged = new Promise(
-      (_, reject) => (track.onended = () => reject(new Problem("microphone-lost"))),
-    );
-    await Promise.race([stopped, unplugged]);
+    const lost = new Promise((_, reject) => {
+      track.onended = () => reject(new Problem("microphone-lost"));
+      // A phone call or a missing sound device stops the pieces, and no event says so.
+      watch = setInterval(() => (heard ? (heard = false) : track.onended()), STALL_MS);
+    });
+    await Promise.race([stopped, lost]);
   } finally {
+    clearInterval(watch);
     track.stop();
     context.close();
   }

@@ -58,6 +58,7 @@ export class Viewer {
   /** Outside a comparison, a target is shown by its first sound. */
   async setTarget(target) {
     [this.#target, this.#targetShape] = [target, null];
+    this.loaded = { ...this.loaded, target: null, sounds: null };
     this.#host.changed();
     if (!target) return;
     try {
@@ -202,8 +203,10 @@ export class Viewer {
 
   /** A slow device skips frames, and so does not fall behind the voice. */
   #changeAtNextPaint() {
-    cancelAnimationFrame(this.#paint);
-    this.#paint = requestAnimationFrame(this.#host.changed);
+    this.#paint ||= requestAnimationFrame(() => {
+      this.#paint = 0;
+      this.#host.changed();
+    });
   }
 
   #show(loaded, signal) {

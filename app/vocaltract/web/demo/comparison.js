@@ -27,7 +27,11 @@ export function comparisonTable(sounds) {
   return html(
     "table",
     {},
-    html("caption", {}, "Attempt minus target, in millimetres. Plus is wider, or further back for a place."),
+    html(
+      "caption",
+      {},
+      "Attempt minus target, in millimetres. Plus is wider, further out, or for a place further back.",
+    ),
     html("thead", {}, html("tr", {}, ...headings.map((heading) => html("th", { scope: "col" }, heading)))),
     html("tbody", {}, ...sounds.map(row)),
   );

@@ -41,13 +41,16 @@ find("#chart").append(
   }),
 );
 
+let attempt = null;
+
 /** The recording on show, if there is one, is compared with the new target. */
 function setTarget({ text = null, phonemes = null, file = null }) {
-  const { audio } = tract;
+  // A mistyped target must not cost the recording.
+  attempt = tract.audio ?? (tract.state === "error" ? attempt : null);
   URL.revokeObjectURL(tract.targetSrc);
   const targetSrc = file && URL.createObjectURL(file);
   Object.assign(tract, { text: null, target: text, targetPhonemes: phonemes, targetSrc });
-  if (audio) tract.load({ audio });
+  if (attempt) tract.load({ audio: attempt });
   revealHead();
 }
 

@@ -16,7 +16,7 @@ function plot(values, targetValues) {
   const line = (series, name) =>
     svg("path", {
       class: name,
-      d: path(series.map((value, frame) => [frame, 90 - (80 * (value - low)) / range])),
+      d: path([...series, series.at(-1)].map((value, frame) => [frame, 90 - (80 * (value - low)) / range])),
     });
   const attributes = {
     viewBox: `0 0 ${values.length} 100`,

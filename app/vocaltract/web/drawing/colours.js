@@ -47,7 +47,7 @@ svg[part="picture"] {
 .flow-tip { fill: var(--air); stroke: var(--air); }
 .contact.edge { stroke: var(--airway); stroke-opacity: 0.55; stroke-width: 1.7; }
 .contact.core { stroke: var(--vt-contact, #ffe14d); stroke-width: 1.1; }
-.label { fill: var(--vt-label, #1c2733); font-size: 16px; font-weight: 600; }
+.label { fill: var(--vt-label, #1c2733); font: 600 16px system-ui, sans-serif; }
 .target.edge { stroke: #fff; stroke-width: 1.7; }
 .target.dashes { stroke: var(--vt-target, #00407a); stroke-width: 1; stroke-dasharray: 2.4 2.2; }
 `;

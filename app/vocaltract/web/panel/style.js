@@ -53,10 +53,10 @@ input[type="range"] { flex: 1; width: 0; height: 44px; margin: 0; accent-color: 
 input[type="text"] { flex: 1; width: 0; background: none; font-size: max(1em, 16px); }
 ::placeholder { color: inherit; opacity: 0.7; }
 .sources { display: flex; flex-wrap: wrap; column-gap: 6px; }
-.sources .row { flex: 1 1 auto; }
+.sources .row { flex: 1 1 auto; flex-wrap: wrap; }
 .sources form.row { flex-basis: 15em; }
 .sources .row:not(:has(button:not([hidden]))) { display: none; }
-.sources .worded { flex: auto; }
+.sources .worded { flex: auto; gap: 3px; padding: 0 6px; }
 
 .signs { display: flex; gap: 6px; list-style: none; font-size: 0.8125em; line-height: 1.1; }
 .signs li { flex: 1; display: flex; gap: 5px; align-items: center; justify-content: center; height: 2.6em; }

@@ -1,0 +1,71 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+
+@pytest.fixture(autouse=True)
+def demo(page, service, reach):
+    page.goto(service.url)
+    reach("ready")
+
+
+def test_the_page_states_its_limits_and_uses_no_other_host(page, service):
+    for words in ("estimates", "reference speaker", "lateral lisp", "not a diagnostic device", "derived"):
+        expect(page.locator("header")).to_contain_text(words)
+    addresses = page.evaluate("performance.getEntriesByType('resource').map(({ name }) => name)")
+    assert addresses and all(address.startswith(service.url) for address in addresses)
+
+
+def test_a_click_on_the_timeline_moves_the_mouth(page, frame):
+    expect(page.locator(".tracks svg")).to_have_count(8)
+    page.locator(".phones").get_by_text("ŋ").click()
+    assert frame()["phone"] == "ŋ"
+
+
+def test_the_chart_holds_the_sound_that_was_picked(page, press, until, frame):
+    press("k key")
+    until("tract.state === 'ready' && tract.currentTime > 0")
+    assert (frame()["phone"], frame()["contacts"]) == ("k", ["Tongue on roof"])
+
+
+def test_the_chart_has_the_models_sounds(page, service):
+    (model,) = (
+        each for each in service.get("/models").json()["models"] if each["name"] == "english-phonemes"
+    )
+    assert set(page.locator("#chart b").all_inner_texts()) == set(model["inventory"]) - {"sil", "ɚ"}
+
+
+def test_setting_a_target_compares_the_recording_on_show(page, upload, press, until, speech_file):
+    upload(speech_file)
+    until("tract.audio")
+    page.get_by_label("Target word").fill("heed hot")
+    press("Set target")
+    expect(page.get_by_role("rowheader")).to_have_text(["h", "i", "d", "h", "ɑ", "t"])
+    expect(page.locator(".tracks .target")).to_have_count(8)
+    press("Clear")
+    expect(page.get_by_role("table")).to_have_count(0)
+
+
+def test_an_mri_clip_gets_ranked_labels(page, press, service, data):
+    clip = min((data / "usc-vcv" / "test-speaker").iterdir())
+    page.get_by_label("Video, DICOM").set_input_files(clip)
+    press("Classify")
+    top = service.post("/classify-vcv", files={"video": clip.read_bytes()}).json()["top"]
+    expect(page.locator("#labels li b")).to_have_text([entry["label"] for entry in top[:5]])
+
+
+def test_a_file_that_is_no_video_gets_the_reason(page, press, speech_file):
+    page.get_by_label("Video, DICOM").set_input_files(speech_file)
+    press("Classify")
+    expect(page.locator("#mri").get_by_role("status")).to_contain_text(re.compile("video|picture"))
+
+
+@pytest.mark.parametrize("width", [320, 768])
+def test_phones_and_tablets_need_no_sideways_scrolling(page, width):
+    page.set_viewport_size({"width": width, "height": 800})
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
+    for button in page.locator("vocal-tract").get_by_role("button").all():
+        box = button.bounding_box()
+        assert min(box["width"], box["height"]) >= 44
+        assert box["x"] + box["width"] <= width
