@@ -5,7 +5,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-import onnx
 import torch
 from torch import Tensor, nn
 
@@ -16,11 +15,19 @@ from vocaltract_training.corpus import HOP
 from vocaltract_training.features import Mfcc, with_edges
 from vocaltract_training.geometry import without_corners
 from vocaltract_training.gestures import CLOSURES, has_gestures
-from vocaltract_training.onnx_export import check_parity, checksums, export_graph, quantize, write_manifest
+from vocaltract_training.onnx_export import (
+    check_parity,
+    checksums,
+    export_graph,
+    quantize_lstms,
+    run_graph,
+    write_manifest,
+)
 from vocaltract_training.run import RunInfo, Trained
 
 _INPUT_NAMES = {"mfcc": "samples", "phonemes": "phonemes", "wav2vec2": "posteriors"}
 _TRACED_FRAMES, _CHECKED_FRAMES = 20, (1, 7, 333)
+_INT8_TOLERANCE_MM = 0.05
 # Probabilities between these go from no gesture to a whole one.
 _DOUBTFUL, _CERTAIN = 0.15, 0.45
 _NEIGHBOUR_STRENGTH = 0.45
@@ -116,11 +123,15 @@ def _write_graph(graph: ServedGraph, path: Path) -> None:
     if graph.is_live:
         inputs["state"] = outputs["next_state"] = {0: "batch"}
     export_graph(graph, graph.example(_TRACED_FRAMES), path, inputs, outputs)
-    check_parity(graph, path, [graph.example(frames) for frames in _CHECKED_FRAMES])
-    if graph.recipe.int8:
-        # The front end and the shape basis need their precision, and cost little.
-        outside = [node.name for node in onnx.load(path).graph.node if not node.name.startswith("/network/")]
-        quantize(path, path, ["LSTM"], outside)
+    examples = [graph.example(frames) for frames in _CHECKED_FRAMES]
+    check_parity(graph, path, examples)
+    # int8 scales by the whole input, so a stream's shapes would depend on how it was cut.
+    if graph.recipe.int8 and not graph.is_live:
+        small = path.with_suffix(".int8")
+        quantize_lstms(path, small)
+        exact, rounded = (run_graph(each, examples[-1:])[0][0] for each in (path, small))
+        if np.abs(rounded - exact).mean() <= _INT8_TOLERANCE_MM:
+            small.replace(path)
 
 
 def export(run: Path, folder: Path, description: str) -> None:

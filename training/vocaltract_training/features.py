@@ -13,6 +13,7 @@ from vocaltract_training.recipe import Recipe
 
 WINDOW = 400
 BINS = WINDOW // 2 + 1
+_HALF, _BLOCK = WINDOW // 2, 40
 LOOKAHEAD = 512
 LOWEST_HZ, HIGHEST_HZ = 60, 7400
 
@@ -38,7 +39,8 @@ class Mfcc(nn.Module):
     """Samples to cepstra with deltas and delta-deltas. A causal model has no deltas: they look ahead."""
 
     window: Tensor
-    fourier: Tensor
+    even_waves: Tensor
+    odd_waves: Tensor
     mel: Tensor
     cosines: Tensor
 
@@ -51,11 +53,14 @@ class Mfcc(nn.Module):
         self.before = span - self.after
         self.size = recipe.cepstra * recipe.windows * (1 if recipe.causal else 3)
         window = torch.hann_window(WINDOW)
-        waves = torch.fft.rfft(torch.diag(window))
+        waves = torch.fft.rfft(torch.diag(window[_HALF:]), WINDOW)
+        # The centre sample is in both halves.
+        waves[0] /= 2
         cosines = dct(np.eye(recipe.mel_bands), norm="ortho")[:, : recipe.cepstra]
         constants = {
             "window": window,
-            "fourier": torch.cat([waves.real, waves.imag], dim=1).T[:, None].contiguous(),
+            "even_waves": waves.real.contiguous(),
+            "odd_waves": waves.imag.contiguous(),
             "mel": mel_filters(recipe.mel_bands),
             "cosines": torch.tensor(cosines, dtype=torch.float32),
         }
@@ -69,13 +74,21 @@ class Mfcc(nn.Module):
     def power(self, padded: Tensor) -> Tensor:
         """[batch, window, bin], for whole frames only."""
         if torch.onnx.is_in_onnx_export():
-            # ONNX Runtime's own STFT is slower than this product.
-            squares = functional.conv1d(padded[:, None], self.fourier, stride=self.step).square()
-            power = (squares[:, :BINS] + squares[:, BINS:]).transpose(1, 2)
+            power = self._exported_power(padded)
         else:
             spectrum = torch.fft.rfft(padded.unfold(1, WINDOW, self.step) * self.window)
             power = spectrum.real.square() + spectrum.imag.square()
         return power[:, : power.shape[1] // self.windows * self.windows]
+
+    def _exported_power(self, padded: Tensor) -> Tensor:
+        """Products are faster than ONNX Runtime's STFT, and folding a window at its centre halves them."""
+        count = (padded.shape[1] - WINDOW) // self.step + 1
+        length, half = (count - 1) * self.step + _HALF, torch.arange(_HALF // _BLOCK)
+        starts = torch.arange(count)[:, None] * (self.step // _BLOCK)
+        early, late = (padded[:, at : at + length].reshape(padded.shape[0], -1, _BLOCK) for at in (1, _HALF))
+        early, late = early.flip(2)[:, starts + half.flip(0)].flatten(2), late[:, starts + half].flatten(2)
+        real, imaginary = (late + early) @ self.even_waves, (late - early) @ self.odd_waves
+        return real * real + imaginary * imaginary
 
     def cepstra(self, mel: Tensor, gain: Tensor | float = 1.0) -> Tensor:
         """Mel energies to [batch, frame, feature]. `gain` applies after the level is normalised."""

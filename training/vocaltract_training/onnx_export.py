@@ -1,6 +1,7 @@
 """Writes ONNX graphs, checks them against PyTorch, and seals a model folder."""
 
 import hashlib
+import logging
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -68,17 +69,16 @@ def check_parity(
     return worst
 
 
-def quantize(path: Path, output: Path, operators: Sequence[str], exclude: Sequence[str] = ()) -> None:
+def quantize_lstms(path: Path, output: Path) -> None:
     """int8 weights. Seven bits are used, since eight can overflow on processors without VNNI."""
-    quantize_dynamic(
-        path,
-        output,
-        op_types_to_quantize=list(operators),
-        nodes_to_exclude=list(exclude),
-        per_channel=True,
-        reduce_range=True,
-        weight_type=QuantType.QInt8,
-    )
+    # It logs advice about preprocessing that does not apply to LSTMs.
+    logging.disable(logging.WARNING)
+    try:
+        quantize_dynamic(
+            path, output, ["LSTM"], per_channel=True, reduce_range=True, weight_type=QuantType.QInt8
+        )
+    finally:
+        logging.disable(logging.NOTSET)
 
 
 def checksums(folder: Path) -> dict[str, str]:

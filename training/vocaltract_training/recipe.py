@@ -47,7 +47,7 @@ class Recipe(BaseModel):
     augment: bool = Field(False, description="Vary tempo and, for MFCCs, voice, room and microphone.")
     source_weights: dict[str, float] = Field({}, description="How often to draw each source, per frame.")
 
-    int8: bool = Field(False, description="Export with 8-bit weights.")
+    int8: bool = Field(False, description="Export 8-bit LSTMs, if the shapes stay within 0.05 mm.")
 
     def changed(self, **changes: Any) -> "Recipe":
         try:
@@ -87,7 +87,7 @@ _AUDIO = _TUNED.changed(
 PRESETS = {
     "paper": Recipe(),
     "audio": _AUDIO,
-    "live": _AUDIO.changed(causal=True, dense_units=224, lstm_units=224, lstm_layers=2, epochs=8, int8=False),
+    "live": _AUDIO.changed(causal=True, dense_units=224, lstm_units=224, lstm_layers=2, epochs=8),
     "phonemes": _TUNED.changed(
         input="phonemes",
         dense_units=128,
