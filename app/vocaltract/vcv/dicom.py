@@ -1,4 +1,4 @@
-"""Frames and their times from DICOM files."""
+"""Frames and their times from DICOM files. pydicom is slow to load, so import this only for such a file."""
 
 import io
 from collections.abc import Sequence
@@ -24,10 +24,6 @@ class Instance:
     number: int
     frame_rate: float | None
     clocks: tuple[float | None, ...]
-
-
-def is_dicom(data: bytes) -> bool:
-    return data[_PREAMBLE - 4 : _PREAMBLE] == b"DICM"
 
 
 def read_dicom(data: bytes, stack: FrameStack) -> Instance:

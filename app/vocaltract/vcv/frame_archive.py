@@ -9,7 +9,6 @@ import numpy as np
 from PIL import Image, ImageSequence, UnidentifiedImageError
 
 from vocaltract.errors import InputError, LimitError
-from vocaltract.vcv.dicom import Instance, is_dicom, read_dicom, series_rate
 from vocaltract.vcv.frame_stack import FrameStack
 
 # Pillow hands some other formats to outside programs.
@@ -18,8 +17,14 @@ _PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".pgm", "
 _ENTRY_SIGNATURE = b"PK\x01\x02"
 
 
+def is_dicom(data: bytes) -> bool:
+    return data[128:132] == b"DICM"
+
+
 def read_archive(data: bytes, stack: FrameStack) -> float | None:
     """Adds the frames in order, and gives their rate if they state one. Notes beside them are skipped."""
+    from vocaltract.vcv.dicom import Instance, read_dicom, series_rate
+
     # Listing an archive takes memory for each entry. macOS adds a hidden twin of every file.
     stack.expect(data.count(_ENTRY_SIGNATURE) // 3)
     with zipfile.ZipFile(io.BytesIO(data)) as archive:

@@ -21,7 +21,8 @@ NUDGES = (
 )
 """Small changes of view, over which the networks' answers are averaged."""
 
-_LEAST_LIKENESS, _LEAST_ODDS = 0.6, 4.0
+# Well below any real head: an open mouth on an unusual anatomy has a likeness of about 0.55.
+_LEAST_LIKENESS, _LEAST_ODDS = 0.42, 2.5
 _SMALLEST_HALF_VIEW, _MOST_STRETCH = 6, 1.8
 _LIPS_AND_PHARYNX = np.array([[-0.7, 0.6], [-0.4, 0.0], [1, 1]])
 
@@ -49,18 +50,19 @@ def find_head(picture: Floats, locator: Locator) -> Placement:
         in_picture and plausible and found.likeness > _LEAST_LIKENESS and found.head_log_odds > _LEAST_ODDS
     ):
         raise InputError(
-            "The video is not a midsagittal MRI view of a head. Send an upright side view, facing left or "
-            "right, that shows the vocal tract from the lips to the pharynx."
+            "The video is not a midsagittal MRI view of a head. Send a side view that shows "
+            "the vocal tract from the lips to the pharynx."
         )
     return found.placement
 
 
 def register(picture: Floats, locator: Locator) -> Registration:
-    """Searches a clip's mean frame, facing both ways, and refines the most head-like views."""
+    """Searches a clip's mean frame, facing both ways and lying on any side, and refines the most head-like views."""
     height, width = picture.shape
     whole = similarity(0.63 * np.sqrt(height * width) / 2, 0, (width - 1) / 2, (height - 1) / 2)
     parts = [similarity(0.6, 0, x, y) for x, y in product((-0.7, 0, 0.7), repeat=2)]
-    starts = [whole @ part @ side for part in [similarity(), *parts] for side in (similarity(), MIRROR)]
+    turns = [similarity(1, degrees) for degrees in (0, 90, 180, 270)]
+    starts = [whole @ part @ side for part in [*turns, *parts] for side in (similarity(), MIRROR)]
     placements = np.array(starts)
     for kept in (6, 3, 2, 1):
         placements, log_odds, likeness = _step(picture, placements, locator)

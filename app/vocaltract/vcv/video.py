@@ -14,8 +14,7 @@ from vocaltract.anatomy import Floats
 from vocaltract.errors import InputError, LimitError, VocalTractError
 from vocaltract.limits import DEFAULT_LIMITS, Limits
 from vocaltract.media import open_media
-from vocaltract.vcv.dicom import is_dicom, read_dicom
-from vocaltract.vcv.frame_archive import read_archive
+from vocaltract.vcv.frame_archive import is_dicom, read_archive
 from vocaltract.vcv.frame_stack import FrameStack, kept_size
 from vocaltract.vcv.imaging import resample_frames
 
@@ -98,6 +97,8 @@ def _read(data: bytes, stack: FrameStack) -> tuple[float | None, Times | None, b
     if data.startswith(b"PK"):
         return read_archive(data, stack), None, False
     if is_dicom(data):
+        from vocaltract.vcv.dicom import read_dicom
+
         return read_dicom(data, stack).frame_rate, None, False
     return _read_container(data, stack)
 
