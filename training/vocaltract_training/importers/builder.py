@@ -111,6 +111,7 @@ def _build(
     annotations = [_annotations(recording, index.language or "") for recording in recordings]
     anatomy: Anatomy | None = None
     undecided: list[Utterance] = []
+    unused: set[str] = set()
     work = list(zip(_names(recordings), recordings, annotations, strict=True))
     for name, recording, own in track(
         work, "Importing", transient=True, disable=not get_console().is_terminal
@@ -122,11 +123,14 @@ def _build(
         kept, spoken = _spoken_seconds(utterances), _spoken_seconds([own[0]] if own[0] else [])
         if not utterances or kept < _LEAST_TRACED_SHARE * spoken:
             note(f"{recording.contours} covers only {kept:.1f} s of speech. Are frame rate and offset right?")
+        unused |= contours.unused
         index.utterances += utterances
         index.derived = sorted({*index.derived, *contours.derived})
         undecided += [] if recording.split else utterances
     if anatomy is None or not index.utterances:
         raise InputError("No recording has speech and contours at the same time.")
+    if unused:
+        note(f"Unused parts, unknown or not in all recordings: {', '.join(sorted(unused)[:30])}.")
     deal(index.utterances, undecided)
     index.articulators = [name for name in anatomy.parts if name in ARTICULATORS]
     index.outlines = [OUTLINES[name] for name in anatomy.parts if name in OUTLINES]

@@ -12,7 +12,7 @@ from vocaltract.anatomy import ARTICULATORS
 from vocaltract.errors import InputError
 from vocaltract_training.geometry import Array
 from vocaltract_training.importers.recording import Tracing
-from vocaltract_training.importers.table import as_decimal, as_name, read_table
+from vocaltract_training.importers.table import as_decimal, as_name, is_missing, read_table
 from vocaltract_training.importers.usc_track import read_track
 
 OUTLINES = {"velum_outline": "velum", "jaw": "jaw"}
@@ -25,7 +25,7 @@ _ARTSPEECH_NAMES = {
     "soft_palate": "velum_outline",
 }
 _FRAME_FILE = re.compile(r"(\d+)_(.+)\.npy")
-_MISSING = {"", "na", "n/a", "#n/a"}
+_UNREAD = np.empty((0, 2))
 
 Lines = Iterator[tuple[str, int, Array]]
 
@@ -35,26 +35,27 @@ def _part(name: str) -> str:
 
 
 def _points(array: Array, name: str) -> Array:
-    if array.ndim != 2 or array.dtype.kind not in "iuf" or (array.size and 2 not in array.shape):
+    if not array.size:
+        return _UNREAD
+    if array.ndim != 2 or array.dtype.kind not in "iuf" or 2 not in array.shape:
         raise InputError(f"{name} must be numbers shaped [point, 2] or [2, point], not {list(array.shape)}.")
     return array if array.shape[1] == 2 else array.T
 
 
 def _folder(folder: Path) -> Lines:
     for path in sorted(folder.iterdir()):
-        if (match := _FRAME_FILE.fullmatch(path.name)) and _part(match[2]) in PARTS:
+        if match := _FRAME_FILE.fullmatch(path.name):
             try:
-                array = np.load(path)
+                array = np.load(path) if _part(match[2]) in PARTS else _UNREAD
             except (ValueError, EOFError) as error:
                 raise InputError(f"{path.name} is not a NumPy array of numbers.") from error
-            if array.size:
-                yield _part(match[2]), int(match[1]), _points(array, path.name)
+            yield _part(match[2]), int(match[1]), _points(array, path.name)
 
 
 def _archive(path: Path) -> Lines:
     try:
         with np.load(path) as arrays:
-            named = {name: arrays[name] for name in arrays if _part(name) in PARTS}
+            named = {name: arrays[name] if _part(name) in PARTS else _UNREAD for name in arrays}
     except (ValueError, EOFError, TypeError, BadZipFile) as error:
         raise InputError("It is not an .npz archive of numbers, as numpy.savez writes.") from error
     for name, array in named.items():
@@ -66,18 +67,15 @@ def _table(path: Path) -> Lines:
     points = defaultdict(list)
     for line, cells in read_table(path, ["frame", "articulator", "x", "y"]):
         try:
-            frame, x, y = (
-                np.nan if cell.lower() in _MISSING else float(as_decimal(cell))
-                for cell in (cells.get(name, "") for name in ("frame", "x", "y"))
-            )
-            if not frame.is_integer() or "articulator" not in cells:
-                raise ValueError(frame)
-            order = float(as_decimal(cells.get("point", "0")))
-        except ValueError as error:
+            given = (cells.get(name, "") for name in ("point", "x", "y"))
+            point = [np.nan if is_missing(cell) else float(as_decimal(cell)) for cell in given]
+            # Not through a float: a spreadsheet's frame 1.000 may be the thousandth.
+            points[_part(cells["articulator"]), int(cells["frame"].removesuffix(".0"))].append(point)
+        except (ValueError, KeyError) as error:
             raise InputError(f"Line {line} needs a whole frame number, an articulator, x and y.") from error
-        points[_part(cells["articulator"]), int(frame)].append((order, x, y))
     for (name, frame), rows in points.items():
-        yield name, frame, np.array(sorted(rows, key=lambda row: row[0]))[:, 1:]
+        table = np.array(rows)
+        yield name, frame, table[table[:, 0].argsort(kind="stable"), 1:]
 
 
 def read_contours(path: Path) -> Tracing:
@@ -88,10 +86,11 @@ def read_contours(path: Path) -> Tracing:
     reader = _folder if path.is_dir() else {".npz": _archive, ".csv": _table, ".tsv": _table}.get(suffix)
     if reader is None:
         raise InputError("Contours are a folder of <frame>_<articulator>.npy, or an .npz, .csv or .mat file.")
-    lines = list(reader(path))
+    found = list(reader(path))
+    lines = [(name, frame, line) for name, frame, line in found if name in PARTS]
     first = min([1, *(frame for _, frame, _ in lines)])
     parts: dict[str, dict[int, Array]] = defaultdict(dict)
     for name, frame, line in lines:
         if len(line) > 1 and np.isfinite(line).all():
             parts[name][frame - first] = line.astype(np.float64)
-    return Tracing(dict(parts))
+    return Tracing(dict(parts), unknown=frozenset(name for name, *_ in found) - set(PARTS))

@@ -36,6 +36,7 @@ class Contours:
     times: Array
     frame_rate: float
     derived: tuple[str, ...]
+    unused: frozenset[str]
 
 
 def _in_millimetres(parts: dict[str, dict[int, Array]], scale: float) -> dict[str, dict[int, Array]]:
@@ -90,4 +91,5 @@ def load_contours(recording: Recording, anatomy: Anatomy | None) -> Contours:
     rotation, shift = head_motion(fixed, anatomy.fixed)
     shapes = (np.stack(list(lines.values()), axis=1) @ rotation + shift).astype(np.float32)
     times = recording.offset + np.array(frames) / frame_rate
-    return Contours(anatomy, shapes, times, frame_rate, tracing.derived)
+    unused = tracing.unknown | (parts.keys() - {*names, *FIXED})
+    return Contours(anatomy, shapes, times, frame_rate, tracing.derived, unused)

@@ -7,7 +7,7 @@ from pydantic import ValidationError
 
 from vocaltract.errors import InputError
 from vocaltract_training.importers.recording import Recording, naming
-from vocaltract_training.importers.table import Row, as_decimal, read_table
+from vocaltract_training.importers.table import Row, as_decimal, is_missing, read_table
 
 _FILES = ("contours", "audio", "textgrid", "corrected_textgrid")
 _NUMBERS = ("frame_rate", "mm_per_pixel", "offset")
@@ -32,6 +32,7 @@ def read_manifest(path: Path, note: Callable[[str], None]) -> list[Recording]:
 
 
 def _recording(line: int, cells: Row, folder: Path) -> Recording:
+    cells = {name: cell for name, cell in cells.items() if name == "speaker" or not is_missing(cell)}
     files = {name: folder / cells[name].replace("\\", "/") for name in _FILES if name in cells}
     if missing := [file for file in files.values() if not file.exists()]:
         raise InputError(f"Line {line}: {missing[0]} does not exist. Paths start at the manifest's folder.")

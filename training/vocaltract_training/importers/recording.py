@@ -1,11 +1,12 @@
 """Where one recording's files lie, and what its contour files hold. Every layout comes down to these."""
 
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from vocaltract.errors import InputError
 from vocaltract.limits import Limits
@@ -32,6 +33,12 @@ class Recording(BaseModel):
     mm_per_pixel: float | None = Field(None, gt=0)
     offset: float = Field(0, description="Seconds from the start of the audio to the first image.")
 
+    @field_validator("speaker")
+    @classmethod
+    def _as_typed(cls, speaker: str) -> str:
+        """macOS keeps a folder's accents apart from their letters, and a keyboard does not."""
+        return unicodedata.normalize("NFC", speaker)
+
 
 @dataclass(frozen=True)
 class Tracing:
@@ -41,6 +48,7 @@ class Tracing:
     derived: tuple[str, ...] = ()
     frame_rate: float | None = None
     mm_per_pixel: float | None = None
+    unknown: frozenset[str] = frozenset()
 
 
 @contextmanager

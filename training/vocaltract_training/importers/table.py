@@ -16,8 +16,13 @@ def as_name(text: str) -> str:
     return re.sub(r"[\s_-]+", "_", text.strip().lower())
 
 
+def is_missing(cell: str) -> bool:
+    """As R and spreadsheets write a value that is not there."""
+    return cell.lower() in ("", "na", "n/a", "#n/a")
+
+
 def as_decimal(cell: str) -> str:
-    """No number in these files reaches a thousand, so a comma is a decimal comma."""
+    """No rate, size or coordinate needs a thousands mark, so a comma is a decimal comma."""
     return cell.replace(",", ".").replace("\N{MINUS SIGN}", "-")
 
 
