@@ -143,6 +143,8 @@ def test_compare_gives_both_shapes_and_a_row_for_each_sound(server, clip, full):
         ("/invert", {"json": {"phonemes": [{"symbol": "ɑ", "start": 0}]}}, 422, "0.end"),
         ("/invert", {"json": {"phonemes": [{"symbol": "ɑ", "start": 0, "end": 1e6}]}}, 413, "limit"),
         ("/invert", {"json": {"text": "a " * 3_000_000}}, 413, "bytes"),
+        ("/invert", {"files": {"phonemes": b'["a"' + b",[]" * 2_000_000 + b"]"}}, 413, "phonemes"),
+        ("/invert", {"json": dict.fromkeys(map(str, range(99)))}, 422, "over 16 fields"),
         ("/invert?model=nope", {"json": {"text": "key"}}, 422, "english-phonemes"),
         ("/invert?articulators=toe", {"json": {"text": "key"}}, 422, "toe"),
         ("/invert?points=1", {"json": {"text": "key"}}, 422, "points"),
@@ -159,3 +161,8 @@ def test_compare_gives_both_shapes_and_a_row_for_each_sound(server, clip, full):
 )
 def test_errors_name_their_cause(server, detail, path, body, status, cause):
     assert cause in detail(server.post(path, **body), status)
+
+
+@pytest.mark.parametrize("phonemes", [["ɑ", *[0] * 9999], [{"symbol": "ɑ", "start": 0}] * 9999])
+def test_checking_a_list_stops_at_its_first_wrong_item(server, detail, phonemes):
+    assert detail(server.post("/invert", json={"phonemes": phonemes}), 422).count("phonemes.") == 1

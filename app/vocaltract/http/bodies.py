@@ -13,7 +13,7 @@ from python_multipart.multipart import Field, File, FormParser, parse_options_he
 from starlette.datastructures import QueryParams
 from starlette.exceptions import HTTPException
 
-from vocaltract.errors import InputError, LimitError
+from vocaltract.errors import InputError
 from vocaltract.http.problems import explain
 from vocaltract.limits import Limits
 
@@ -21,7 +21,8 @@ JSON = "application/json"
 MULTIPART = "multipart/form-data"
 BINARY_SCHEMA = {"type": "string", "format": "binary", "contentMediaType": "application/octet-stream"}
 
-_MAX_PARTS = 16
+_MAX_FIELDS = 16
+_MEDIA_FIELDS = {"audio", "target_audio", "video"}
 _PARSED_AT_ONCE = 1 << 20  # The parser copies what it is given.
 # No media file starts like these, and `curl -d` labels whatever it sends as a form.
 _JSON_START = re.compile(rb'(\xef\xbb\xbf)?\s{0,99}\{\s{0,99}["}]')
@@ -59,12 +60,16 @@ class Upload:
         media_type = media_type.lower()
         try:
             if media_type == MULTIPART.encode():
-                return form.model_validate(self._multipart(parameters.get(b"boundary")))
+                parts = self._multipart(parameters.get(b"boundary"))
+                for name in parts.keys() & form.model_fields.keys() - _MEDIA_FIELDS:
+                    limits.check_text(len(parts[name]), f"The field `{name}`")
+                return form.model_validate(parts)
             if _JSON_START.match(self.data) or (media_type == JSON.encode() and b"\0" not in self.data):
                 if json is None:
                     raise InputError(f"This route takes no JSON. Send `{raw}` as a file in a multipart form.")
                 return form.model_validate(json.model_validate(self._json(limits)), from_attributes=True)
             if _FORM_START.match(self.data):
+                _check_count(self.data.count(b"&") + 1)
                 fields = QueryParams(self._as_text(limits))
                 return form.model_validate({name: value for name, value in fields.items() if value})
             return form.model_validate({raw: self.data})
@@ -72,8 +77,7 @@ class Upload:
             raise InputError(explain(error.errors(include_input=False))) from error
 
     def _as_text(self, limits: Limits) -> str:
-        if len(self.data) > limits.max_text_bytes:
-            raise LimitError(f"The body is over {limits.max_text_bytes:,} bytes of text. Send it in parts.")
+        limits.check_text(len(self.data), "The body")
         try:
             return self.data.decode("utf-8-sig")
         except UnicodeDecodeError as error:
@@ -86,6 +90,7 @@ class Upload:
             raise HTTPException(400, f"The body is not valid JSON: {error}.") from error
         if not isinstance(document, dict):
             raise InputError('The JSON must be an object, such as {"text": "rabbit"}.')
+        _check_count(len(document))
         return document
 
     def _multipart(self, boundary: bytes | None) -> dict[str, bytes]:
@@ -96,9 +101,8 @@ class Upload:
             name = (raw_name or b"").decode(errors="replace")
             if name in names:
                 raise InputError(f"The form has {name[:40]!r} twice. Send one in each request.")
-            if len(names) == _MAX_PARTS:
-                raise InputError(f"The form has over {_MAX_PARTS} fields. /docs lists those that are taken.")
             names.append(name)
+            _check_count(len(names))
             if value or file_name:  # A page sends its blank inputs too.
                 fields[name] = value or b""
 
@@ -120,3 +124,8 @@ class Upload:
                 "The multipart form is malformed. Let your HTTP library set Content-Type and its boundary.",
             ) from error
         return fields
+
+
+def _check_count(fields: int) -> None:
+    if fields > _MAX_FIELDS:
+        raise InputError(f"The body has over {_MAX_FIELDS} fields. /docs lists those that are taken.")

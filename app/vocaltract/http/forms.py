@@ -31,10 +31,11 @@ def _kind(value: Any) -> str:
     return "timed" if not value or isinstance(value[0], dict) else "symbols"
 
 
+# Without `fail_fast`, a long list of wrong items makes gigabytes of findings.
 Phonemes = Annotated[
     Annotated[str, Tag("string")]
-    | Annotated[list[str], Tag("symbols"), Field(min_length=1)]
-    | Annotated[list[TimedPhoneme], Tag("timed")],
+    | Annotated[list[str], Tag("symbols"), Field(min_length=1, fail_fast=True)]
+    | Annotated[list[TimedPhoneme], Tag("timed"), Field(fail_fast=True)],
     Discriminator(_kind),
     BeforeValidator(_listed),
 ]

@@ -10,8 +10,9 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
-from vocaltract.errors import LimitError
+from vocaltract.errors import InputError, LimitError
 from vocaltract.http.bodies import Upload
+from vocaltract.http.problems import problem_response
 from vocaltract.http.reply import Reply
 from vocaltract.http.service import Service
 
@@ -26,15 +27,25 @@ class Job(Response):
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         with suppress(ClientDisconnect):
             reply = await self._reply(Request(scope, receive))
+            if isinstance(reply, Response):
+                await reply(scope, receive, send)
+                return
             # A client that has stopped reading is dropped.
             with self._queue.holding() as hold, suppress(TimeoutError):
                 hold(reply.held_bytes)
                 await reply.send(send, self._settings.client_timeout)
 
-    async def _reply(self, request: Request) -> Reply:
+    async def _reply(self, request: Request) -> Reply | Response:
         with self._queue.holding() as hold:
             upload = Upload(await self._read(request, hold), request.headers.get("content-type", ""))
-            return await self._queue.run(lambda: self._compute(upload), request, len(upload.data))
+            return await self._queue.run(lambda: self._work(upload, request), request, len(upload.data))
+
+    def _work(self, upload: Upload, request: Request) -> Reply | Response:
+        try:
+            return self._compute(upload)
+        except (InputError, HTTPException) as error:
+            # Raised through a future, it would keep the upload in memory until the next garbage collection.
+            return problem_response(request.scope, error)
 
     async def _read(self, request: Request, hold: Callable[[int], None]) -> bytes:
         self._check_size(int(request.headers.get("content-length", 0)))

@@ -1,6 +1,7 @@
 """The thread that computes live frames. Requests have other threads, so they cannot hold it up."""
 
 import asyncio
+import time
 from collections import defaultdict, deque
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
@@ -10,9 +11,12 @@ from vocaltract.http.shape_reply import MM_DECIMALS, rounded, rounded_shares
 from vocaltract.inversion import InversionModel
 from vocaltract.live import LiveFrames, LiveStream
 
+# Among many streams, batches start this far apart. Back to back they are small, and fill a core.
+_CROWDED_PERIOD_SECONDS = 0.004
+
 
 class LiveBatcher:
-    """Runs all the streams that are waiting as one batch. It never waits for a batch to fill."""
+    """Runs all the streams that are waiting as one batch. A lone stream is run at once."""
 
     def __init__(self) -> None:
         self._waiting: deque[tuple[LiveStream, bool, Future[str]]] = deque()
@@ -29,6 +33,7 @@ class LiveBatcher:
         self._thread.shutdown(cancel_futures=True)
 
     def _run_waiting(self) -> None:
+        began, crowded = time.perf_counter(), len(self._waiting) > 1
         batches = defaultdict(list)
         while self._waiting:
             stream, outlines, future = self._waiting.popleft()
@@ -43,6 +48,8 @@ class LiveBatcher:
                 for *_, future in batch:
                     if not future.done():
                         future.set_exception(error)
+        if crowded:
+            time.sleep(max(0, began + _CROWDED_PERIOD_SECONDS - time.perf_counter()))
 
 
 def _message(model: InversionModel, frames: LiveFrames, outlines: bool) -> str:

@@ -23,7 +23,10 @@ async def demo(request: Request) -> Response:
 
 @router.api_route(WEB_PATH + "/{name:path}", methods=["GET", "HEAD"])
 async def web_file(request: Request, name: str) -> Response:
+    # Ranges are of no use for small files, and Starlette refuses a bad one in plain text.
+    request.scope["headers"] = [header for header in request.scope["headers"] if header[0] != b"range"]
     response = await _files.get_response(name, request.scope)
     # The modules import each other, so after an upgrade a browser must not mix old and new ones.
     response.headers["Cache-Control"] = "no-cache"
+    del response.headers["Accept-Ranges"]
     return response
