@@ -92,14 +92,15 @@ def _judged(
     judge = Judge(manifest)
     models = iter(_sounds(recording.phones) if recording else [])
     sounds, heard = [], []
-    for slot in target.phones:
+    for index, slot in enumerate(target.phones):
         if slot.symbol == SILENCE:
             heard.append(slot)
             continue
         accepted = judge.accepted(slot.symbol)
         if recording is not None:
             accepted = np.maximum(accepted, judge.accepted_from(recording, next(models)))
-        ruling = judge.rule(attempt, slot, accepted)
+        neighbours = {each.symbol for each in target.phones[max(index - 1, 0) : index + 2]} - {slot.symbol}
+        ruling = judge.rule(attempt, slot, neighbours, accepted)
         differences = _differences(attempt, target, slot)
         cue = ruling.cue
         if ruling.verdict == "wrong" and cue is None:

@@ -1,5 +1,6 @@
 """Deciding whether the sound in a stretch of an attempt is the one that was meant."""
 
+from collections.abc import Collection
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -8,14 +9,21 @@ from vocaltract.anatomy import Floats
 from vocaltract.cues import cue_between
 from vocaltract.inversion import Inversion
 from vocaltract.manifest import InversionManifest
-from vocaltract.phonemes.symbols import Phone
+from vocaltract.phonemes.articulation import substitution_odds
+from vocaltract.phonemes.symbols import SILENCE, Phone
 from vocaltract.phonemes.timing import frames_of
 
 Verdict = Literal["right", "wrong", "unsure"]
 
 _RIGHT_SCORE = 0.3
-_WRONG_SCORE = 0.05
-_CLEARLY_HEARD = 0.4
+_WRONG_SCORE = 0.1
+_CLEAR_SHARE = 0.45
+# Probabilities before weighing: of the target for it to be right, and of silence for nothing to be heard.
+_LEAST_HEARD, _SILENT = 0.08, 0.7
+# The sounds on either side spill into a stretch, so hearing them there says little.
+_NEIGHBOUR_ODDS = 0.2
+# Alignment gives no more than this to a sound that is not there.
+_SQUEEZED_SECONDS = 0.05
 # Sounds that accents merge, or that stand for each other without stress. Either is right for the other.
 _ENGLISH_MERGERS = ({"ə", "ʌ"}, {"ə", "ɪ"}, {"ɚ", "ɝ", "ɹ"}, {"ɑ", "ɔ"})
 
@@ -33,6 +41,7 @@ class Judge:
     def __init__(self, manifest: InversionManifest) -> None:
         self._inventory = manifest.inventory
         self._english = manifest.language == "en"
+        self._odds = substitution_odds(tuple(manifest.inventory))
 
     def accepted(self, symbol: str) -> Floats:
         """For each symbol of the inventory, how far it counts as this one: 0 to 1."""
@@ -46,17 +55,24 @@ class Judge:
         probabilities[0] = 0
         return np.asarray(probabilities / max(probabilities.max(), 1e-6))
 
-    def rule(self, attempt: Inversion, slot: Phone, accepted: Floats) -> Ruling:
+    def rule(self, attempt: Inversion, slot: Phone, neighbours: Collection[str], accepted: Floats) -> Ruling:
+        """Weighs the target against each other sound by how usual it is to say that one for it."""
         probabilities = self._probabilities(attempt, slot)
-        score = min(float(probabilities @ accepted), 1.0)
-        if score >= _RIGHT_SCORE:
-            return Ruling(self._inventory[(probabilities * accepted).argmax()], "right", score, None)
-        best = int(probabilities.argmax())
-        if best == 0:
+        odds = self._odds[:, self._inventory.index(slot.symbol)].copy()
+        odds[[self._inventory.index(each) for each in neighbours if each != SILENCE]] *= _NEIGHBOUR_ODDS
+        shares = probabilities * np.maximum(odds, accepted)
+        shares /= shares.sum()
+        score = float(f"{min(shares @ accepted, 1):.3g}")
+        if probabilities[0] > _SILENT:
             return Ruling(None, "unsure", score, "cannot tell: no sound was heard here")
+        if score >= _RIGHT_SCORE and probabilities @ accepted >= _LEAST_HEARD:
+            return Ruling(self._inventory[(shares * accepted).argmax()], "right", score, None)
+        best = 1 + int(shares[1:].argmax())
         heard = self._inventory[best]
-        if score > _WRONG_SCORE or probabilities[best] < _CLEARLY_HEARD:
+        if score > _WRONG_SCORE or shares[best] < _CLEAR_SHARE:
             return Ruling(heard, "unsure", score, "cannot tell: say it again, slowly and near the microphone")
+        if heard in neighbours and slot.end - slot.start < _SQUEEZED_SECONDS:
+            return Ruling(None, "wrong", score, "this sound was left out")
         return Ruling(heard, "wrong", score, cue_between(heard, slot.symbol) if self._english else None)
 
     @staticmethod

@@ -65,6 +65,8 @@ def open_session(graph: Path, runtime: Runtime = DEFAULT_RUNTIME) -> onnxruntime
     options.intra_op_num_threads = runtime.threads
     options.inter_op_num_threads = 1
     options.log_severity_level = 3
+    # The arena would keep the memory of the longest input for good.
+    options.enable_cpu_mem_arena = options.enable_mem_pattern = False
     # Spinning threads stall for seconds when a core is shared.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     try:

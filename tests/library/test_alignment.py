@@ -43,6 +43,11 @@ def test_a_wrong_sound_keeps_its_stretch(posteriors, wrong):
     assert aligned(heard, "key") == [("sil", 10), ("k", 6), ("i", 12), ("sil", 10)]
 
 
+def test_a_wrong_sound_in_a_cluster_keeps_its_stretch(posteriors):
+    heard = posteriors([("s", 6), ("t", 5), ("aɪ", 12)])
+    assert aligned(heard, "sky") == [("s", 6), ("k", 5), ("aɪ", 12)]
+
+
 def test_the_shortest_audio_that_fits(posteriors):
     assert aligned(posteriors([("sil", 3)]), "cat") == [("k", 1), ("æ", 1), ("t", 1)]
     with pytest.raises(InputError, match="too short for its 3 phonemes"):

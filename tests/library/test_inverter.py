@@ -129,11 +129,11 @@ def test_a_model_of_another_language_rate_and_anatomy(french_model, voice):
         vocaltract.invert(voice(), sample_rate=16_000, phonemes="p i", model=french_model)
 
 
-def test_alignment_of_real_speech_matches_its_textgrid(inverter, data):
+def test_alignment_of_speech_in_a_scanner_matches_its_textgrid(inverter, data):
     folder = data / "measured/rainbow"
     reference = inverter.invert(textgrid=(folder / "rainbow.TextGrid").read_bytes())
     aligned = vocaltract.invert(folder / "rainbow.wav", phonemes=spoken(reference))
     theirs, ours = (
         [each.start for each in one.phones if each.symbol != "sil"] for one in (reference, aligned)
     )
-    assert np.mean(np.abs(np.subtract(theirs, ours)) < 0.05) > 0.8
+    assert np.median(np.abs(np.subtract(theirs, ours))) < 0.03

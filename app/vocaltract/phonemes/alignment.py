@@ -2,24 +2,24 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
 from vocaltract.anatomy import Floats
 from vocaltract.errors import InputError
-from vocaltract.phonemes.articulation import SOUNDS, Consonant, Vowel
+from vocaltract.phonemes.articulation import substitution_odds
 from vocaltract.phonemes.symbols import SILENCE, Phone
 from vocaltract.phonemes.timing import phones_of_runs
 from vocaltract.phonemes.transcript import PAUSE, Transcript
 
 # States searched at one frame, around the best one: some 40 s of speech. It keeps the cost linear.
 _WINDOW = 1024
-# Log-likelihoods. A pause must outweigh this, or the closure of a stop would pass for one.
+# A pause must gain this much log-likelihood, or the closure of a stop would pass for one.
 _PAUSE_COST = 6.0
-# What a frame costs where another sound was said in a phoneme's place.
-_LIKE_SOUND_COST, _OTHER_SOUND_COST, _UNLIKE_SOUND_COST, _SILENCE_COST = 2.0, 3.5, 5.0, 7.0
+# A frame of a usual error counts this much, so that a wrong sound keeps its own stretch of time.
+_ERROR_WEIGHT = 0.135
 _IMPOSSIBLE = np.float32(-1e30)
 
 
@@ -38,32 +38,32 @@ def align(
     graph = _Graph.of(transcript, frames_a_phone=2 if 3 * fewest <= frames else 1)
     index_of = {symbol: index for index, symbol in enumerate(inventory)}
     columns = np.array([index_of[graph.symbols[phone]] for phone in graph.phones])
-    emissions = np.log(np.exp(log_posteriors) @ _stand_ins(tuple(inventory)))
+    weights = substitution_odds(tuple(inventory)) * _ERROR_WEIGHT
+    np.fill_diagonal(weights, 1)
+    emissions = np.log(np.exp(log_posteriors) @ weights)
     path = np.array(graph.phones)[_best_path(graph, emissions, columns)]
+    _widen_wrong_sounds(path, [index_of[symbol] for symbol in graph.symbols], log_posteriors)
     return phones_of_runs(path, graph.symbols, frame_rate)
 
 
-@lru_cache(maxsize=16)
-def _stand_ins(inventory: tuple[str, ...]) -> Floats:
-    """[heard, expected]: a wrong sound keeps its own stretch, which its neighbours would else take."""
-    costs = [[_stand_in_cost(heard, expected) for expected in inventory] for heard in inventory]
-    return np.exp(-np.array(costs, np.float32))
-
-
-def _stand_in_cost(heard: str, expected: str) -> float:
-    if heard == expected:
-        return 0
-    if SILENCE in (heard, expected):
-        return _SILENCE_COST
-    match SOUNDS.get(heard), SOUNDS.get(expected):
-        case Vowel(), Vowel():
-            return _LIKE_SOUND_COST
-        case Consonant() as one, Consonant() as other:
-            alike = one.manner == other.manner or one.place == other.place
-            return _LIKE_SOUND_COST if alike else _OTHER_SOUND_COST
-        case (Vowel(), Consonant()) | (Consonant(), Vowel()):
-            return _UNLIKE_SOUND_COST
-    return _OTHER_SOUND_COST
+def _widen_wrong_sounds(path: NDArray[np.intp], expected: list[int], log_posteriors: Floats) -> None:
+    """A wrong sound fits a like neighbour as well as its own place, as /t/ does in "sty" for "sky"."""
+    likeliest, phones = log_posteriors.argmax(axis=1).tolist(), path.tolist()
+    starts = np.flatnonzero(np.diff(path, prepend=-1)).tolist()
+    for start, stop in pairwise([*starts, len(path)]):
+        phone, heard = phones[start], likeliest[(start + stop) // 2]
+        if heard in (0, expected[phone]) or expected[phone] == 0:
+            continue
+        for frame, step in ((start - 1, -1), (stop, 1)):
+            # The neighbour keeps one frame at least.
+            while (
+                0 <= frame + step < len(path)
+                and likeliest[frame] == heard != expected[path[frame]]
+                and path[frame + step] == path[frame]
+                and path[frame - step] == phone
+            ):
+                path[frame] = phone
+                frame += step
 
 
 @dataclass

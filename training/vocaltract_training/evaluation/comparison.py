@@ -8,6 +8,7 @@ from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 import typer
+from rich import box
 from rich.console import Console
 from rich.progress import track
 from rich.table import Table
@@ -126,7 +127,7 @@ def _figures(trials: list[Trial]) -> dict[str, float | None]:
         "false_alarms": _share([each.verdict == "wrong" for each in rights]),
         "unsure": _share([each.verdict == "unsure" for each in rights + wrongs]),
         "cue_right": _share([swap.cue in (wrong.cue or "") for swap, _, wrong in caught]),
-        "millimetres_right": _share(
+        "mm_right": _share(
             [
                 each.differences[swap.variable] * swap.sign > 0
                 for swap, each in zip(swaps, wrongs, strict=True)
@@ -140,12 +141,14 @@ def _share(outcomes: list[bool]) -> float | None:
 
 
 def print_comparison(measures: dict[str, Any]) -> None:
+    """As the table of `docs/compare.md`."""
+    headings = "Sounds", "AUC", "Caught", "Missed", "False alarms", "Unsure", "Cue right", "mm right"
+    table = Table("Speakers", "Pair", *headings, box=box.MARKDOWN)
     for group, found in measures.items():
-        names = [name.replace("_", " ") for name in found["pairs"]["all"]]
-        table = Table("pair", *names, title=f"{found['speakers']} {group}")
         for pair, figures in found["pairs"].items():
-            table.add_row(pair, *("-" if value is None else str(value) for value in figures.values()))
-        Console().print(table)
+            cells = ("-" if value is None else str(value) for value in figures.values())
+            table.add_row(f"{found['speakers']} {group}", pair, *cells)
+    Console(width=120).print(table)
 
 
 def main(
