@@ -8,7 +8,7 @@ const CONSONANTS = {
   "Further back": "ɹ red, ʃ shoe, ʒ vision, tʃ chip, dʒ jam, j yes, k key, ɡ go, ŋ sing, h hat",
 };
 const VOWELS = "i see, ɪ sit, ɛ bed, æ cat, ʌ cup, ə sofa, ɝ bird, ɑ hot, ɔ saw, ʊ book, u blue";
-const GLIDING_VOWELS = "eɪ day, aɪ my, ɔɪ boy, aʊ cow, oʊ boat";
+const DIPHTHONGS = "eɪ day, aɪ my, ɔɪ boy, aʊ cow, oʊ boat";
 
 const timed = (symbols, times) =>
   symbols.map((symbol, index) => ({ symbol, start: times[index], end: times[index + 1] }));
@@ -40,6 +40,6 @@ export function soundChart(choose) {
   return [
     ...Object.entries(CONSONANTS).map(([name, sounds]) => group(name, sounds, betweenVowels)),
     group("Vowels", VOWELS, alone(0.32)),
-    group("Gliding vowels", GLIDING_VOWELS, alone(0.46)),
+    group("Diphthongs", DIPHTHONGS, alone(0.46)),
   ];
 }

@@ -36,7 +36,6 @@ svg[part="picture"] {
 .palate, .floor, .epiglottis { fill: var(--tissue); }
 .backing { fill: var(--skin); }
 .tongue.tissue { fill: var(--tongue); }
-.sheen { stroke: #fff; stroke-opacity: 0.28; stroke-width: 2.6; }
 .lips.tissue, .seal.tissue { fill: var(--lips); stroke: var(--lips); stroke-width: 0.5; }
 .seam { stroke: color-mix(in srgb, var(--lips) 65%, #000); stroke-width: 0.45; }
 .teeth { fill: var(--vt-teeth, #fff); stroke: #8a6f70; stroke-width: 0.35; }

@@ -12,7 +12,7 @@ const FLOW_PER_SECOND = 60;
 /** Paths from back to front. Each shows the region that its first class names. */
 const INSIDE = ["floor", "lining", "vault", "airway", "nasal shut", "palate", "folds", "epiglottis"];
 const BACKING = ["tongue backing", "lips backing", "seal backing"];
-const ESTIMATE = ["tongue tissue", "sheen", "lips tissue", "seal tissue", "seam"];
+const ESTIMATE = ["tongue tissue", "lips tissue", "seal tissue", "seam"];
 const NASAL_AIR = ["nasal open", "flow", "flow-tip"];
 const CONTACT = ["contact edge", "contact core"];
 

@@ -6,10 +6,10 @@ import {
   between,
   closedPath,
   distance,
-  nearest,
   least,
   minus,
   moved,
+  nearest,
   path,
   pinned,
   plus,
@@ -20,7 +20,7 @@ import { LIPS_TOGETHER } from "./reading.js";
 
 const FAR_BELOW = [18, -70];
 const SKIN_DEPTH = 6.5;
-const PRESSED = 3.5;
+const PRESSED_GAP = 3.5;
 // The nose's passage is drawn lower than it is, so that it does not outweigh the mouth.
 const NASAL_HEIGHT = 0.5;
 
@@ -46,8 +46,9 @@ function skin(parts) {
 
 function airway(parts, port) {
   const { upper_lip, lower_lip, hard_palate, velum, pharyngeal_wall, tongue } = parts;
-  const upper = upper_lip.slice(frontmost(upper_lip) + 9);
-  const lower = lower_lip.slice(0, frontmost(lower_lip) - 7);
+  // The dark of the mouth begins a little way inside the lips.
+  const upper = upper_lip.slice(Math.min(frontmost(upper_lip) + 9, upper_lip.length - 1));
+  const lower = lower_lip.slice(0, Math.max(frontmost(lower_lip) - 7, 1));
   const wall = reversed(pharyngeal_wall.slice(0, port.wallIndex + 1));
   const sparse = (line) => line.filter((_, index) => index % 4 === 0);
   const larynx = [...sparse(reversed(parts.arytenoid_cartilage)), ...sparse(parts.trachea_back)];
@@ -127,7 +128,6 @@ function lowerMouth({ tongue, epiglottis, lower_lip, lower_incisor, jaw }) {
       [tongue, lower_incisor].map(centre),
     ),
     tongue: closedPath(tongue, base),
-    sheen: path(beside(tongue, () => 5).slice(19, 31)),
     epiglottis: closedPath(epiglottis, reversed(leaf)),
   };
 }
@@ -143,7 +143,7 @@ function lip(line, swell) {
 function pressedLips({ lower_lip, upper_lip }) {
   const pairs = lower_lip
     .map((point) => ({ point, ...nearest(point, upper_lip) }))
-    .filter(({ gap }) => gap < PRESSED);
+    .filter(({ gap }) => gap < PRESSED_GAP);
   return {
     seal: closedPath(
       pairs.map(({ point }) => point),
