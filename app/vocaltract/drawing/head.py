@@ -41,7 +41,7 @@ def areas(lines: Lines) -> Iterator[Area]:
         yield from _loose_parts(lines)
     for name in ("upper_lip", "lower_lip"):
         if name in lines:
-            lip = lines[name][10:] if name == "upper_lip" else lines[name][:-4]
+            lip = lines[name][10:] if name == "upper_lip" else lines[name]
             yield Area("lip", _closed_softly(lip, 0.35), lip)
     if "tongue" in lines:
         yield Area("tongue", _closed_softly(lines["tongue"], 0.3), lines["tongue"])
