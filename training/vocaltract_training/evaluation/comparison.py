@@ -71,7 +71,8 @@ def measure_comparison(corpus_folder: Path, models_folder: Path, split: Split = 
     listener, drawer = inverter.model(DEFAULT_AUDIO_MODEL), inverter.model(DEFAULT_PHONEME_MODEL)
     utterances = [each for each in corpus.split(split) if each.phones]
     counts = Counter(phone.symbol for each in utterances for phone in each.phones)
-    trials, speakers = defaultdict(list), defaultdict(set)
+    trials: dict[str, list[Trial]] = defaultdict(list)
+    speakers: dict[str, set[str]] = defaultdict(set)
     for utterance in track(utterances, "Comparing", console=Console(stderr=True), transient=True):
         attempt = listener.from_samples(corpus.samples(utterance))
         said = [phone.symbol for phone in utterance.phones if phone.symbol != SILENCE]
