@@ -149,7 +149,10 @@ def _reach(
     # A soft choice of the nearest pair, so that the place does not hop between frames.
     weights = np.exp((least - distances) * 2)
     direction = (weights * offsets).sum(axis=(1, 2))
-    step = direction * (strength[active] * (least - gap) / (np.hypot(*direction) + 1e-6))
+    share = strength[active]
+    # Only a whole gesture closes, or a fricative beside a stop would be drawn shut.
+    aim = gap + max(_CLEARANCE - gap, 0) * (1 - share**3)
+    step = direction * (share * (least - aim) / (np.hypot(*direction) + 1e-6))
     nearness = weights.sum(axis=1)
     place = _INDEX[span] @ nearness / nearness.sum(axis=0)
     bump = np.exp(-0.5 * np.square(np.minimum(np.abs(_INDEX - place[:, None]) / spread, 8)))

@@ -12,9 +12,9 @@ from vocaltract.anatomy import FRAME_RATE, POINTS
 from vocaltract.contact import MOVED_PARTS
 from vocaltract.manifest import GRAPH_FILE, InversionManifest, LiveWindow
 from vocaltract_training.corpus import HOP
-from vocaltract_training.features import Mfcc, with_edges
+from vocaltract_training.features import Mfcc
 from vocaltract_training.geometry import without_corners
-from vocaltract_training.gestures import CLOSURES, has_gestures
+from vocaltract_training.gestures import gesture_strengths, has_gestures
 from vocaltract_training.onnx_export import (
     check_parity,
     checksums,
@@ -28,9 +28,6 @@ from vocaltract_training.run import RunInfo, Trained
 _INPUT_NAMES = {"mfcc": "samples", "phonemes": "phonemes", "wav2vec2": "posteriors"}
 _TRACED_FRAMES, _CHECKED_FRAMES = 20, (1, 7, 333)
 _INT8_TOLERANCE_MM = 0.05
-# Probabilities between these go from no gesture to a whole one.
-_DOUBTFUL, _CERTAIN = 0.15, 0.45
-_NEIGHBOUR_STRENGTH = 0.45
 
 
 def _has_contact(info: RunInfo) -> bool:
@@ -77,29 +74,13 @@ class ServedGraph(nn.Module):
         shapes = coefficients.flatten(0, 1) @ self.basis
         outputs = {"shapes": shapes.reshape(len(self.basis), given.shape[0], -1, POINTS, 2)}
         if self.recipe.extras:
-            outputs["closures"] = self._closures(heads.gestures.sigmoid())
+            outputs["closures"] = gesture_strengths(heads.gestures.sigmoid(), self.recipe.causal)
             outputs["voicing"] = heads.voicing[..., 0].sigmoid()
             outputs["log_posteriors"] = heads.phonemes.log_softmax(dim=2)
             outputs["confidence"] = heads.confidence[..., 0].sigmoid()
         if next_state is not None:
             outputs["next_state"] = next_state
         return tuple(outputs[name] for name in self.outputs)
-
-    def _closures(self, probabilities: Tensor) -> Tensor:
-        """Doubt about where a stop is made must not leave the tract open, so the likeliest place takes it."""
-        places = probabilities[..., :CLOSURES]
-        votes = (places / (places.amax(dim=2, keepdim=True) + 1e-4)) ** 4
-        decided = (
-            votes * places.sum(dim=2, keepdim=True).clamp(max=1) / (votes.sum(dim=2, keepdim=True) + 1e-4)
-        )
-        probabilities = torch.cat([decided, probabilities[..., CLOSURES:]], dim=2)
-        strengths = ((probabilities - _DOUBTFUL) / (_CERTAIN - _DOUBTFUL)).clamp(0, 1)
-        for _ in range(0 if self.recipe.causal else 2):
-            wide = with_edges(strengths, 1)
-            strengths = torch.maximum(
-                strengths, torch.maximum(wide[:, :-2], wide[:, 2:]) * _NEIGHBOUR_STRENGTH
-            )
-        return strengths
 
     def example(self, frames: int) -> list[Tensor]:
         generator = torch.Generator().manual_seed(frames)

@@ -3,11 +3,14 @@
 from collections.abc import Sequence
 
 import numpy as np
+import torch
+from torch import Tensor
 
 from vocaltract.anatomy import FRAME_RATE, Floats
 from vocaltract.contact import GESTURES
 from vocaltract.phonemes.symbols import SILENCE, Phone
 from vocaltract.phonemes.timing import frames_of
+from vocaltract_training.features import with_edges
 
 _STOPS = {"p", "b", "t", "d", "k", "ɡ", "g", "c", "ɟ"}
 _AFFRICATES = {"tʃ", "dʒ"}
@@ -27,7 +30,14 @@ _VOICELESS = {SILENCE, "p", "t", "k", "c", "tʃ", "f", "θ", "s", "ʃ", "x", "χ
 _CLOSURE_SUFFIX = "_cl"
 # An aligner's voiceless stop runs on through its burst, and an affricate through its friction.
 _CLOSED_SHARE = {"p": 0.75, "t": 0.75, "k": 0.75, "tʃ": 0.5, "dʒ": 0.5}
-CLOSURES = 3
+_CLOSURES, _FRICATION = 3, slice(3, 6)
+
+# Chosen on the validation speakers. The tip is the commonest place in running speech, which says nothing
+# about a therapy word, so the others are favoured.
+_PLACE_WEIGHTS = (1.7, 1.0, 1.7)
+_DOUBTFUL = [0.03 if gesture == "nasal" else 0.12 for gesture in GESTURES]
+_CERTAIN = [0.6 if gesture == "nasal" else 0.35 for gesture in GESTURES]
+_NEIGHBOUR_STRENGTH = 0.45
 
 
 def gesture_targets(phones: Sequence[Phone], frames: int) -> Floats:
@@ -38,11 +48,30 @@ def gesture_targets(phones: Sequence[Phone], frames: int) -> Floats:
         closed = 0 if previous == phone.symbol + _CLOSURE_SUFFIX else _CLOSED_SHARE.get(phone.symbol, 1)
         for number, gesture in enumerate(GESTURES):
             if sound in _SYMBOLS[gesture]:
-                share = closed if number < CLOSURES else 1
+                share = closed if number < _CLOSURES else 1
                 held = Phone(sound, phone.start, phone.start + (phone.end - phone.start) * share)
                 targets[frames_of(held, FRAME_RATE), number] = 1
         previous = phone.symbol
     return targets
+
+
+def gesture_strengths(probabilities: Tensor, causal: bool) -> Tensor:
+    """How far to complete each gesture, as [batch, frame, gesture].
+
+    Doubt about where a stop is made must not leave the tract open, so the likeliest place takes it all.
+    """
+    places = probabilities[..., :_CLOSURES]
+    closed = places.sum(2, keepdim=True).clamp(max=1) - 0.2 * probabilities[..., _FRICATION].sum(
+        2, keepdim=True
+    )
+    votes = (10 * torch.log(places * torch.tensor(_PLACE_WEIGHTS) + 1e-3)).softmax(dim=2)
+    decided = torch.cat([votes * closed, probabilities[..., _CLOSURES:]], dim=2)
+    doubtful, certain = torch.tensor(_DOUBTFUL), torch.tensor(_CERTAIN)
+    strengths = ((decided - doubtful) / (certain - doubtful)).clamp(0, 1)
+    for _ in range(0 if causal else 2):
+        wide = with_edges(strengths, 1)
+        strengths = torch.maximum(strengths, torch.maximum(wide[:, :-2], wide[:, 2:]) * _NEIGHBOUR_STRENGTH)
+    return strengths
 
 
 def is_voiced(symbol: str) -> bool:

@@ -9,7 +9,7 @@ from vocaltract_training.network import Heads
 from vocaltract_training.recipe import Recipe
 
 # In units of the shapes' own spread: the error at which confidence is taught to be one half.
-_TOLERATED_ERROR = 0.55
+_TOLERATED_ERROR = 0.45
 # A prompt's phoneme that the network finds this unlikely was probably not what the learner said.
 _DOUBTED = 0.04
 

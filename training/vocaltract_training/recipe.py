@@ -80,14 +80,14 @@ _AUDIO = _TUNED.changed(
     edited_share=0.45,
     batch_size=48,
     learning_rate=3.5e-3,
-    epochs=14,
+    epochs=18,
     int8=True,
 )
 
 PRESETS = {
     "paper": Recipe(),
     "audio": _AUDIO,
-    "live": _AUDIO.changed(causal=True, dense_units=224, lstm_units=224, lstm_layers=2, epochs=8),
+    "live": _AUDIO.changed(causal=True, dense_units=224, lstm_units=224, lstm_layers=2, epochs=10),
     "phonemes": _TUNED.changed(
         input="phonemes",
         dense_units=128,
