@@ -121,7 +121,8 @@ def test_a_start_of_other_sizes_is_refused(here, cli, french):
 
 
 def test_a_small_corpus_gets_enough_steps_unless_the_recipe_is_the_papers(french):
-    assert recipe_for(Corpus(french), None, None, []).epochs == 500
+    stretches = sum(each.frames for each in Corpus(french).split("train")) // 100
+    assert recipe_for(Corpus(french), None, None, []).epochs * -(-stretches // 8) in range(200, 204)
     assert recipe_for(Corpus(french), None, None, ["epochs=3"]).epochs == 3
     assert recipe_for(Corpus(french), "paper", None, []) == PRESETS["paper"]
 

@@ -56,7 +56,7 @@ def test_long_audio_goes_in_bounded_pieces_that_join_up(length):
 
 def test_unusable_checkpoints_are_refused(here, cli, french, checkpoint):
     untuned = checkpoint("Wav2Vec2Model")
-    assert "no trained CTC layer" in cli(TRAIN, french, "run", f"--set=encoder={untuned}", fails=True)
+    assert "such as a CTC layer" in cli(TRAIN, french, "run", f"--set=encoder={untuned}", fails=True)
     assert "Cannot load" in cli(TRAIN, french, "run", f"--set=encoder={here}", fails=True)
 
 

@@ -9,8 +9,8 @@ from vocaltract_training.corpus import Corpus
 from vocaltract_training.recipe import PRESETS, Recipe, with_assignments
 from vocaltract_training.run import Trained
 
-_LEAST_STEPS = 500
-_SMALL_BATCH = 16
+_WANTED_STEPS, _LEAST_STEPS = 500, 200
+_SMALLEST_BATCH = 8
 
 
 def has_audio(corpus: Corpus) -> bool:
@@ -28,12 +28,10 @@ def _suited(recipe: Recipe, corpus: Corpus) -> Recipe:
     if recipe.chunk_frames is None:
         return recipe
     stretches = max(1, sum(utterance.frames for utterance in corpus.split("train")) // recipe.chunk_frames)
-    if recipe.epochs * stretches / recipe.batch_size >= _LEAST_STEPS:
-        return recipe
-    size = min(recipe.batch_size, _SMALL_BATCH)
+    size = min(recipe.batch_size, max(_SMALLEST_BATCH, recipe.epochs * stretches // _WANTED_STEPS))
     epochs = max(recipe.epochs, math.ceil(_LEAST_STEPS / math.ceil(stretches / size)))
     # The last, slow epochs of an annealed run are its best, and short epochs are noisy.
-    return recipe.changed(batch_size=size, epochs=epochs, patience=epochs)
+    return recipe.changed(batch_size=size, epochs=epochs, patience=max(recipe.patience, epochs))
 
 
 def recipe_for(corpus: Corpus, preset: str | None, parent: Path | None, settings: Sequence[str]) -> Recipe:

@@ -164,10 +164,8 @@ def train(
         encoder = _posteriors(corpus, recipe, folder, start_from, accelerator)
     torch.manual_seed(recipe.seed)
     training, validation = (
-        Batches(
-            load_frames(corpus, corpus.split(name), recipe, info.inventory, targets, encoder), recipe, use
-        )
-        for name, use in (("train", True), ("valid", False))
+        Batches(load_frames(corpus, utterances, recipe, info.inventory, targets, encoder), recipe, use)
+        for utterances, use in ((corpus.split("train"), True), (corpus.split("valid"), False))
     )
     trained = Trained(info, _new_network(info, training, start_from), targets.codec)
     network, optimizer = accelerator.prepare(trained.network, _optimizer(trained.network, recipe))

@@ -56,10 +56,12 @@ class PosteriorGraph(nn.Module):
 def load_checkpoint(checkpoint: str) -> PosteriorGraph:
     """`checkpoint` is a name on the Hugging Face hub, or a folder."""
     # transformers takes seconds to import, and only this input needs it.
-    from transformers import AutoFeatureExtractor, AutoModelForCTC
+    from transformers import AutoFeatureExtractor, AutoModelForCTC, logging
 
+    # Its report warns of a weight that only pretraining uses. Those that matter are checked below.
+    logging.set_verbosity_error()  # type: ignore[no-untyped-call]
     try:
-        extractor = AutoFeatureExtractor.from_pretrained(checkpoint)  # type: ignore[no-untyped-call]
+        extractor = AutoFeatureExtractor.from_pretrained(checkpoint)
         model, report = AutoModelForCTC.from_pretrained(
             checkpoint, attn_implementation="eager", dtype=torch.float32, output_loading_info=True
         )
@@ -69,9 +71,9 @@ def load_checkpoint(checkpoint: str) -> PosteriorGraph:
         raise InputError(
             f"{checkpoint} does not read a 16 kHz waveform, as wav2vec 2.0, HuBERT and WavLM do."
         )
-    if any(name.startswith("lm_head") for name in report["missing_keys"]):
+    if any(not name.endswith("masked_spec_embed") for name in report["missing_keys"]):
         raise InputError(
-            f"{checkpoint} has no trained CTC layer. Choose one that is fine-tuned to transcribe."
+            f"{checkpoint} lacks weights, such as a CTC layer. Choose one that is fine-tuned to transcribe."
         )
     if 4 * model.num_parameters() > _LARGEST_GRAPH_BYTES:
         raise InputError(

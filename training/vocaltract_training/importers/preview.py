@@ -32,7 +32,7 @@ def draw_preview(corpus: Corpus, picture: Path) -> None:
             axes.plot(*mean[TONGUE_TIP], "x", color="black", label="tongue tip")
     for line in index.fixed.values():
         axes.plot(*np.transpose(line), color="black")
-    figure.legend(loc="outside right")
+    figure.legend(loc="outside right upper")
     figure.savefig(picture, dpi=90)
 
 
