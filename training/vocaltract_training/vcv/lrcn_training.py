@@ -36,7 +36,8 @@ def calibrate(ensemble: Ensemble, source: Source, count: int = 600) -> dict[str,
         "consonant": (torch.cat([each.consonant for each in readings]), labels // len(VOWELS)),
         "vowel": (torch.cat([each.vowel for each in readings]), labels % len(VOWELS)),
     }
-    candidates = torch.logspace(-0.3, 0.7, 41)
+    # Never below 1: a few speakers without an error do not show that a stranger will make none.
+    candidates = torch.logspace(0, 0.7, 29)
     for index, (logits, truth) in enumerate(heads.values()):
         losses = torch.stack([functional.cross_entropy(logits / each, truth) for each in candidates])
         ensemble.temperatures[index] = candidates[losses.argmin()]
