@@ -29,18 +29,18 @@ def run(*arguments):
 
 @pytest.fixture(scope="module")
 def corpus(tmp_path_factory, head):
-    """Three speakers, for each of whom closing the mouth is ishi and opening it is uru."""
+    """Three speakers, for each of whom closing the mouth is ishi and opening it is iri."""
     folder = tmp_path_factory.mktemp("corpus")
     (folder / "ishi.mp4").write_bytes(encode_video(head, 25))
-    (folder / "uru.mp4").write_bytes(encode_video(np.concatenate([head[12::-1], head[:12]]), 25))
-    rows = [f"{label}.mp4,{label},{speaker}" for label in ("ishi", "uru") for speaker in "ABC"]
+    (folder / "iri.mp4").write_bytes(encode_video(np.concatenate([head[12::-1], head[:12]]), 25))
+    rows = [f"{label}.mp4,{label},{speaker}" for label in ("ishi", "iri") for speaker in "ABC"]
     (folder / "clips.csv").write_text("\n".join(["video,label,speaker", *rows]))
     return folder
 
 
 def test_from_a_manifest_to_a_served_model(corpus, tmp_path):
     run("train", corpus / "clips.csv", tmp_path / "ours", "--steps", 30)
-    for label in ("ishi", "uru"):
+    for label in ("ishi", "iri"):
         assert (
             vocaltract.classify_vcv(corpus / f"{label}.mp4", model="ours", models_dir=tmp_path).label == label
         )
@@ -60,7 +60,7 @@ def test_the_papers_preset_trains_exports_and_serves(corpus, tmp_path, task, opt
     small = ["--backbone", tmp_path / "r", "--size", 32, "--steps", 2, "--batch", 2]
     run("paper", corpus / "clips.csv", tmp_path, "--task", task, *small, *options)
     model = VcvModel(tmp_path / f"paper-{task}")
-    token = model.classify((corpus / "uru.mp4").read_bytes()).tokens[0]
+    token = model.classify((corpus / "iri.mp4").read_bytes()).tokens[0]
     assert set(token.probabilities) == set(TASKS[task])
     assert sum(token.vowel.values()) == pytest.approx(1)
     assert next(iter(model.manifest.scores.values()))["clips"] == 2

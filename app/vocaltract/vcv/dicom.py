@@ -7,7 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 import pydicom
 from pydicom.filereader import read_dataset
-from pydicom.pixels import apply_color_lut, apply_modality_lut, iter_pixels
+from pydicom.pixels.processing import apply_color_lut, apply_modality_lut
+from pydicom.pixels.utils import iter_pixels
 from pydicom.uid import DeflatedExplicitVRLittleEndian
 from pydicom.valuerep import DT, TM
 

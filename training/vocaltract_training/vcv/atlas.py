@@ -28,7 +28,7 @@ def fit_to_atlas(masks: Floats) -> list[Placement]:
             misfit = ((views - views.mean(0).detach()) ** 2 * _TISSUE_WEIGHTS * near_mouth).mean()
             stretch, shear = affine[:, 0, 0] - affine[:, 1, 1], affine[:, 0, 1] + affine[:, 1, 0]
             optimiser.zero_grad()
-            (misfit + 0.03 * (stretch**2).mean() + 0.1 * (shear**2).mean()).backward()
+            torch.autograd.backward(misfit + 0.03 * (stretch**2).mean() + 0.1 * (shear**2).mean())
             optimiser.step()
         optimiser.param_groups[0]["lr"] /= 2
     half = masks.shape[-1] / 2

@@ -22,7 +22,8 @@ def _smooth_sheet(sigma: float) -> Floats:
     """Cutting fields out of one large sheet is ten times quicker than making each."""
     noise = np.random.default_rng(round(10 * sigma)).standard_normal((1024, 1024), np.float32)
     sheet: Floats = gaussian_filter(noise, sigma, mode="wrap")
-    return sheet / sheet.std()
+    sheet /= sheet.std()
+    return sheet
 
 
 def misplacement(random: Generator, strength: float) -> Placement:
@@ -31,7 +32,8 @@ def misplacement(random: Generator, strength: float) -> Placement:
     skew = np.array(
         [[np.exp(0.025 * stretch), 0.025 * shear, 0], [0, np.exp(-0.025 * stretch), 0], [0, 0, 1]]
     )
-    return similarity(np.exp(0.04 * scale), 3.5 * turn, 0.035 * x, 0.035 * y) @ skew
+    change: Placement = similarity(np.exp(0.04 * scale), 3.5 * turn, 0.035 * x, 0.035 * y) @ skew
+    return change
 
 
 def bent_grid(random: Generator, pixels: float) -> Placement:

@@ -120,7 +120,8 @@ def evaluate(
 ) -> None:
     """Score models side by side on the manifest's test speakers."""
     tests = [clip for clip in read_clips(clips) if clip.split == "test"]
-    rows, results = {}, {}
+    rows = {}
+    results: dict[str, tuple[list[str], list[scores.Prediction]]] = {}
     for model in (VcvModel(_folder(each)) for each in models or [DEFAULT_VCV_MODEL]):
         for condition in evaluation.CONDITIONS if conditions else [evaluation.AS_RECORDED]:
             result = evaluation.predict(model, tests, condition)

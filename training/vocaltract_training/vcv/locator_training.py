@@ -55,8 +55,8 @@ def train_locator(network: LocatorNetwork, groups: Sequence[Sequence[PlacedHead]
     network.atlas.copy_(torch.from_numpy(np.concatenate(centred).mean(0)))
 
     def any_head() -> PlacedHead:
-        group = groups[random.integers(len(groups))]
-        return group[random.integers(len(group))]
+        group = groups[int(random.integers(len(groups)))]
+        return group[int(random.integers(len(group)))]
 
     def next_loss() -> Tensor:
         errors = [misplacement(random, random.choice([1.5, 3.0, 6.5])) for _ in range(_HEADS)]
@@ -65,7 +65,7 @@ def train_locator(network: LocatorNetwork, groups: Sequence[Sequence[PlacedHead]
         changes, log_odds, _ = network(torch.from_numpy(np.concatenate(views)))
         left_over = (torch.tensor(np.array(errors)).float() @ changes[:_HEADS] - torch.eye(3)) @ _LANDMARKS
         is_head = (torch.arange(len(views)) < _HEADS).float()
-        distance = (left_over.square().sum(1) + 1e-5).sqrt().mean()
+        distance: Tensor = (left_over.square().sum(1) + 1e-5).sqrt().mean()
         return 10 * distance + functional.binary_cross_entropy_with_logits(log_odds, is_head)
 
     optimise(network, next_loss, steps, 4e-3, 0.05, "Locator")

@@ -30,7 +30,7 @@ def calibrate(ensemble: Ensemble, source: Source, count: int = 600) -> dict[str,
     """Sets the temperatures under which these speakers' labels are likeliest, and gives their accuracy."""
     random = np.random.default_rng(0)
     examples = [source(random, 16) for _ in range(count)]
-    readings = [ensemble.read(views) for views in _views(examples).split(20)]
+    readings = [ensemble.read(views) for views in torch.split(_views(examples), 20)]
     labels = torch.tensor([example.label for example in examples])
     heads = {
         "consonant": (torch.cat([each.consonant for each in readings]), labels // len(VOWELS)),

@@ -50,7 +50,8 @@ class Backbone(nn.Module):
     def __init__(self, resnet: ResNetModel, size: int) -> None:
         super().__init__()
         self.resnet, self.size = resnet, size
-        self.features: int = resnet.config.hidden_sizes[-1]
+        assert resnet.config.hidden_sizes
+        self.features = resnet.config.hidden_sizes[-1]
 
     def forward(self, frames: Tensor) -> Tensor:
         grey = functional.interpolate(frames.flatten(0, 1)[:, None], (self.size, self.size), mode="bilinear")

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Mapping
+from typing import Any
 
 import av
 import numpy as np
@@ -40,7 +41,7 @@ def encode_video(
         stream.height, stream.width, stream.pix_fmt = *frames.shape[1:], pixels
         greys = np.repeat(np.arange(256, dtype=np.uint8)[:, None], 4, 1)
         for frame in frames:
-            picture = (frame, greys) if pixels == "pal8" else frame
+            picture: Any = (frame, greys) if pixels == "pal8" else frame
             output.mux(
                 stream.encode(av.VideoFrame.from_ndarray(picture, "pal8" if pixels == "pal8" else "gray"))
             )

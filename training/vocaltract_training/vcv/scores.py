@@ -73,7 +73,7 @@ def draw_confusions(results: Mapping[str, tuple[Sequence[str], Sequence[Predicti
         axes.set_yticks(range(len(names)), names)
         axes.set(title=title, xlabel="Predicted", ylabel="Spoken")
     path.parent.mkdir(parents=True, exist_ok=True)
-    figure.savefig(path, dpi=90)
+    figure.savefig(path, dpi=90, bbox_inches="tight")
 
 
 def _share(hits: Sequence[bool]) -> list[float]:

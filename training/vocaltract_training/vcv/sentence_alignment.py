@@ -90,7 +90,7 @@ def _even_path(frames: int, states: int) -> Indices:
     return np.searchsorted(np.cumsum(lengths) / lengths.sum(), (np.arange(frames) + 0.5) / frames)
 
 
-def _state_means(frames: Floats, states: Indices, prior: NDArray[np.float64], weight: float) -> Floats:
+def _state_means(frames: Floats, states: Indices, prior: NDArray[np.floating], weight: float) -> Floats:
     members = (states == np.arange(len(prior))[:, None]).astype(np.float32)
     means: Floats = (members @ frames + weight * prior) / (members.sum(1, keepdims=True) + weight)
     return means

@@ -81,7 +81,7 @@ class SentenceExamples:
         self._sessions = sorted({sentence.session for sentence in sentences})
 
     def running_speech(self, random: Generator, frames: int) -> Example:
-        sentence = self._sentences[random.integers(len(self._sentences))]
+        sentence = self._sentences[int(random.integers(len(self._sentences)))]
         distortion = Distortion(random, self._strength)
         speed = random.uniform(0.7, 1.1)
         reach = speed * frames / VIEW_RATE / 2
@@ -174,4 +174,4 @@ def _offsets(frames: int) -> Times:
 
 def _ramp(values: Times) -> Floats:
     inside = values.clip(0, 1)[:, None, None]
-    return (inside * inside * (3 - 2 * inside)).astype(np.float32)
+    return np.asarray(inside * inside * (3 - 2 * inside), np.float32)

@@ -33,7 +33,8 @@ class Sentence:
             return None
         frames = loadmat(path, simplify_cells=True)["masks"]
         masks = [[frame[f"mask{number}"] for number in (1, 2, 3)] for frame in frames]
-        return np.array(masks, np.float32).mean(0)
+        mean: Floats = np.array(masks, np.float32).mean(0)
+        return mean
 
 
 def read_sentences(data: Path) -> list[Sentence]:
