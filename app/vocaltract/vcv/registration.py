@@ -57,7 +57,7 @@ def find_head(picture: Floats, locator: Locator) -> Placement:
 
 
 def register(picture: Floats, locator: Locator) -> Registration:
-    """Searches a clip's mean frame, facing both ways and lying on any side, and refines the most head-like views."""
+    """Searches a clip's mean frame in every orientation, and refines the most head-like views."""
     height, width = picture.shape
     whole = similarity(0.63 * np.sqrt(height * width) / 2, 0, (width - 1) / 2, (height - 1) / 2)
     parts = [similarity(0.6, 0, x, y) for x, y in product((-0.7, 0, 0.7), repeat=2)]
