@@ -35,8 +35,8 @@ _CLOSURES, _FRICATION = 3, slice(3, 6)
 # Chosen on the validation speakers. The tip is the commonest place in running speech, which says nothing
 # about a therapy word, so the others are favoured.
 _PLACE_WEIGHTS = (1.7, 1.0, 1.7)
-_DOUBTFUL = [0.03 if gesture == "nasal" else 0.12 for gesture in GESTURES]
-_CERTAIN = [0.6 if gesture == "nasal" else 0.35 for gesture in GESTURES]
+_DOUBTFUL = [0.03 if gesture == "nasal" else 0.08 for gesture in GESTURES]
+_CERTAIN = [0.6 if gesture == "nasal" else 0.25 for gesture in GESTURES]
 _NEIGHBOUR_STRENGTH = 0.45
 
 
@@ -61,7 +61,7 @@ def gesture_strengths(probabilities: Tensor, causal: bool) -> Tensor:
     Doubt about where a stop is made must not leave the tract open, so the likeliest place takes it all.
     """
     places = probabilities[..., :_CLOSURES]
-    closed = places.sum(2, keepdim=True).clamp(max=1) - 0.2 * probabilities[..., _FRICATION].sum(
+    closed = places.sum(2, keepdim=True).clamp(max=1) - 0.3 * probabilities[..., _FRICATION].sum(
         2, keepdim=True
     )
     votes = (10 * torch.log(places * torch.tensor(_PLACE_WEIGHTS) + 1e-3)).softmax(dim=2)

@@ -87,7 +87,7 @@ _AUDIO = _TUNED.changed(
 PRESETS = {
     "paper": Recipe(),
     "audio": _AUDIO,
-    "live": _AUDIO.changed(causal=True, dense_units=224, lstm_units=224, lstm_layers=2, epochs=10),
+    "live": _AUDIO.changed(causal=True, dense_units=224, lstm_units=224, lstm_layers=2, epochs=8),
     "phonemes": _TUNED.changed(
         input="phonemes",
         dense_units=128,

@@ -18,6 +18,8 @@ from vocaltract_training.targets import Targets
 
 _DIRECTIONS = "formant directions"
 _PREPARING_FRAMES = 9
+# A network that is unsure of a shift gives too small a one. Chosen on the training talkers' h-V-d words.
+_SHIFT_GAINS = np.array([[1.4], [1.25], [0], [0]], dtype=np.float32)
 
 
 def _textbook(teacher: Trained, labels: Indices) -> Floats:
@@ -51,6 +53,6 @@ def derived_targets(data: Path, speech: Corpus, teacher_run: Path) -> Targets:
         partial.replace(cache)
     with np.load(cache) as stored:
         arrays = dict(stored)
-    directions, basis = arrays[_DIRECTIONS], teacher.codec.basis
+    directions, basis = arrays[_DIRECTIONS] * _SHIFT_GAINS, teacher.codec.basis
     codec = ShapeCodec(teacher.codec.mean, np.vstack([basis, directions @ basis]), shifts=len(directions))
     return Targets(teacher.info.anatomy, codec, lambda utterance: arrays[utterance.id])
