@@ -61,7 +61,7 @@ class Editor:
                     longest = _LONGEST_VOWEL if phone.symbol in VOWELS else _LONGEST_CONSONANT
                     if can_be_held(phone.symbol) and _SHORTEST_HELD <= stop - start <= longest:
                         held[phone.symbol].append(spans[-1])
-            self._spoken.append(np.array(spans or [frames.starts[number : number + 2]]))
+            self._spoken.append(np.array(spans or [tuple(frames.starts[number : number + 2])]))
         # Long tokens are the ones that reach their target, so they are held most often.
         self._held = [
             (np.array(spans), np.cumsum(np.minimum(np.diff(spans)[:, 0], 14) ** 3.0))
@@ -105,8 +105,10 @@ class Editor:
 
     def _fragment(self, number: int) -> Indices:
         spans = self._spoken[number]
-        first = self._random.integers(len(spans))
-        return np.arange(spans[first, 0], spans[min(first + self._random.integers(1, 4), len(spans) - 1), 1])
+        first = int(self._random.integers(len(spans)))
+        return np.arange(
+            spans[first, 0], spans[min(first + int(self._random.integers(1, 4)), len(spans) - 1), 1]
+        )
 
     def _pause(self, longest: int) -> Indices:
         return np.full(self._random.integers(longest), REST)

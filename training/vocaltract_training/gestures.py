@@ -35,8 +35,8 @@ _CLOSURES, _FRICATION = 3, slice(3, 6)
 # Chosen on the validation speakers. The tip is the commonest place in running speech, which says nothing
 # about a therapy word, so the others are favoured.
 _PLACE_WEIGHTS = (1.7, 1.0, 1.7)
-_DOUBTFUL = [0.03 if gesture == "nasal" else 0.08 for gesture in GESTURES]
-_CERTAIN = [0.6 if gesture == "nasal" else 0.25 for gesture in GESTURES]
+# The probabilities between which a gesture goes from none to whole.
+_RAMPS = dict.fromkeys(GESTURES, (0.08, 0.25)) | {"nasal": (0.03, 0.6)}
 _NEIGHBOUR_STRENGTH = 0.45
 
 
@@ -66,7 +66,7 @@ def gesture_strengths(probabilities: Tensor, causal: bool) -> Tensor:
     )
     votes = (10 * torch.log(places * torch.tensor(_PLACE_WEIGHTS) + 1e-3)).softmax(dim=2)
     decided = torch.cat([votes * closed, probabilities[..., _CLOSURES:]], dim=2)
-    doubtful, certain = torch.tensor(_DOUBTFUL), torch.tensor(_CERTAIN)
+    doubtful, certain = torch.tensor(list(_RAMPS.values())).unbind(1)
     strengths = ((decided - doubtful) / (certain - doubtful)).clamp(0, 1)
     for _ in range(0 if causal else 2):
         wide = with_edges(strengths, 1)

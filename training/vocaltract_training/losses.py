@@ -26,7 +26,7 @@ def _distance(errors: Tensor) -> Tensor:
 def losses(heads: Heads, batch: Batch, recipe: Recipe, shifts: int, doubt: bool) -> dict[str, Tensor]:
     """Weighted terms by name. `doubt` leaves out unverified frames that the network hears otherwise."""
     errors = heads.coefficients - batch.coefficients
-    errors, shift_errors = errors.split([errors.shape[2] - shifts, shifts], dim=2)
+    errors, shift_errors = torch.split(errors, [errors.shape[2] - shifts, shifts], dim=2)
     distance = _distance(errors)
     shape = errors.square().mean(dim=2) if recipe.loss == "mse" else distance
     if not recipe.extras:

@@ -20,7 +20,7 @@ def _orthogonalised(matrix: Tensor) -> Tensor:
     for _ in range(_ITERATIONS):
         factor = _QUINTIC[0] * identity + torch.addmm(gram, gram, gram, beta=_QUINTIC[1], alpha=_QUINTIC[2])
         product, gram = factor @ product, factor @ gram @ factor
-    result = product @ wide
+    result: Tensor = product @ wide
     return result.T if len(matrix) > matrix.shape[1] else result
 
 

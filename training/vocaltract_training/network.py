@@ -51,7 +51,7 @@ class InversionNetwork(nn.Module):
     def forward(self, features: Tensor, state: Tensor | None = None) -> tuple[Heads, Tensor | None]:
         """A causal network takes and gives its `state` as [batch, state_size]."""
         hidden = self.dense((features - self.input_mean) / self.input_scale).transpose(0, 1)
-        before = () if state is None else state[None].split(self.recipe.lstm_units, dim=2)
+        before = () if state is None else torch.split(state[None], self.recipe.lstm_units, dim=2)
         after: list[Tensor] = []
         for layer, lstm in enumerate(self.lstms):
             memory = tuple(part.contiguous() for part in before[2 * layer : 2 * layer + 2])

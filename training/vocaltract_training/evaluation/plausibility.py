@@ -45,17 +45,23 @@ def plausibility(
 ) -> dict[str, float]:
     """Errors here are against the phoneme model's shapes for the aligned text, not against measurements."""
     collided, closed, jitters, errors, confidences, voicing = [], [], [], [], [], []
+    between_teeth: dict[str, list[bool]] = {"s": [], "ð": []}
     for utterance in sentences:
         inversion = model.from_samples(speech.samples(utterance))
         expected = mouth(textbook.from_phones(utterance.phones, utterance.frames / FRAME_RATE))[
             : utterance.frames
         ]
         collided += collisions(inversion)
+        teeth = inversion.fixed["upper_incisor"][:, 0].min()
+        interdental = inversion.contours["tongue"][..., 0].min(axis=1) < teeth
         closed += false_closures(inversion, utterance.phones)
         jitters.append((_jitter(mouth(inversion)), _jitter(expected)))
         errors.append(mouth_distance(mouth(inversion), expected))
         confidences.append(np.asarray(inversion.confidence))
         for phone in utterance.phones:
+            if phone.symbol in between_teeth:
+                shown = interdental[frames_of(phone, FRAME_RATE)]
+                between_teeth[phone.symbol].append(shown[len(shown) // 2])
             if phone.symbol in _CLEARLY_VOICED | _CLEARLY_VOICELESS:
                 span = np.asarray(inversion.voicing)[frames_of(phone, FRAME_RATE)]
                 voicing.append((span[len(span) // 2] > 0.5) == (phone.symbol in _CLEARLY_VOICED))
@@ -64,6 +70,7 @@ def plausibility(
     return {
         "frames_with_collision": float(np.mean(collided)),
         "open_sounds_drawn_closed": float(np.mean(closed)),
+        **{f"{symbol}_between_teeth": float(np.mean(shown)) for symbol, shown in between_teeth.items()},
         "jitter_mm": float(np.mean(jitters, axis=0)[0]),
         "phoneme_model_jitter_mm": float(np.mean(jitters, axis=0)[1]),
         "voicing_right": float(np.mean(voicing)),

@@ -39,7 +39,7 @@ def _ceiling(corpus: Corpus, utterances: list[Utterance]) -> int:
     """The frequency under which a speaker has five formants, judged from their pitch."""
     tracks = [acoustics.voicing_and_pitch(corpus.samples(utterance)) for utterance in utterances[:4]]
     pitch = np.median(np.concatenate([pitches[voiced > 0.9] for voiced, pitches in tracks]))
-    return round(np.interp(pitch, [120, 210, 280], [5000, 5500, 6500]) / 500) * 500
+    return round(float(np.interp(pitch, [120, 210, 280], [5000, 5500, 6500])) / 500) * 500
 
 
 def _vowels(corpus: Corpus, measured: Mapping[str, tuple[float, float]]) -> Iterator[Vowel]:
