@@ -21,7 +21,16 @@ def run(speech: Floats, effort: float) -> None:
             for seconds, rounds in _ROUNDS_BY_SECONDS.items()
         ]
         rows.append(_row("SPARC's encoder", "/sparc", service, baseline, speech, 10, _SPARC_ROUNDS * effort))
-    header = ["Clip", "Baseline", "Its ms (threads)", "JSON ms", "Times faster", "Compact ms", "Times faster"]
+    header = [
+        "Clip",
+        "Baseline",
+        "One thread, ms",
+        "Best ms (threads)",
+        "JSON ms",
+        "Times faster",
+        "Compact ms",
+        "Times faster",
+    ]
     print_table("/invert against PyTorch", header, rows)
 
 
@@ -34,4 +43,4 @@ def _row(
     times = in_turns(calls, max(1, round(rounds)))
     best, threads = min((times[str(count)], count) for count in _THREADS)
     ours = [cell for form in ("json", "compact") for cell in (times[form], best / times[form])]
-    return [f"{seconds} s", name, f"{best:.1f} ({threads})", *ours]
+    return [f"{seconds} s", name, times["1"], f"{best:.1f} ({threads})", *ours]

@@ -85,7 +85,13 @@ def _commands(folder: Path, speech: Floats, video: Path | None) -> Calls:
         (clips / f"{index}.wav").write_bytes(wav(speech, 10))
     arguments: dict[str, list[str | Path]] = {
         "`vocaltract invert`, 10 s to JSON": ["invert", clips / "0.wav", "-o", folder / "out.json"],
-        f"`vocaltract invert`, a folder of {_FOLDER_CLIPS} such": ["invert", clips, "-o", folder / "out"],
+        f"`vocaltract invert`, a folder of {_FOLDER_CLIPS} such": [
+            "invert",
+            clips,
+            "-o",
+            folder / "out",
+            "--overwrite",
+        ],
     }
     if video:
         arguments["`vocaltract classify-vcv`, one clip"] = ["classify-vcv", video]

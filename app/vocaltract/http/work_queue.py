@@ -1,6 +1,8 @@
 """Worker threads behind a queue that is bounded in requests and in bytes."""
 
 import asyncio
+import os
+import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -11,6 +13,12 @@ from starlette.requests import ClientDisconnect, Request
 from vocaltract.http.problems import busy
 
 _Result = TypeVar("_Result")
+
+
+def _yield_to_streams() -> None:
+    """A live frame is worthless when late; a request is not. Only Linux has priorities for threads."""
+    if sys.platform == "linux":
+        os.nice(5)
 
 
 class WorkQueue:
@@ -25,7 +33,9 @@ class WorkQueue:
         self._max_jobs = workers + size
         self._max_bytes = max_bytes
         self._idle_workers = asyncio.Semaphore(workers)
-        self._threads = ThreadPoolExecutor(workers, thread_name_prefix="worker")
+        self._threads = ThreadPoolExecutor(
+            workers, thread_name_prefix="worker", initializer=_yield_to_streams
+        )
 
     @contextmanager
     def holding(self) -> Iterator[Callable[[int], None]]:
