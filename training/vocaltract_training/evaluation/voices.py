@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from vocaltract import invert
 from vocaltract.anatomy import FRAME_RATE, SAMPLE_RATE, Floats
 from vocaltract.audio import decode_audio
 from vocaltract.inversion import Inversion, InversionModel
@@ -86,6 +87,7 @@ class Voices:
             "closure_in_learner_children": closure_scores(children),
             "closure_in_swapped_sounds": closure_scores(self._swapped_stops()),
             "closure_in_scanner_audio": closure_scores(self._scanner_stops()),
+            "closure_in_scanner_sentences": closure_scores(self._scanner_sentence_stops()),
             "velar_port": velar_port_scores(adults),
             "velar_port_in_learner_children": velar_port_scores(children),
         }
@@ -128,6 +130,12 @@ class Voices:
         times = [(row["label"][1].replace("g", "ɡ"), float(row["consonant_s"])) for row in rows]
         phones = [Phone(symbol, time - 0.07, time + 0.07) for symbol, time in times if symbol in PLACES]
         return stops_in(self._invert(decode_audio(video.read_bytes())), phones)
+
+    def _scanner_sentence_stops(self) -> Iterator[Stop]:
+        """The Rainbow passage, at the times of its own TextGrid."""
+        recording = self._data / "measured/rainbow/rainbow.wav"
+        phones = invert(textgrid=recording.with_suffix(".TextGrid")).phones
+        return stops_in(self._invert(read_audio(recording)), phones)
 
     def conditions(self) -> Scores:
         sentences = [(found, self.speech.samples(found)) for found in self.sentences[::_SUBSET]]
