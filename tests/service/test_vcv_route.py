@@ -1,4 +1,5 @@
 import io
+import json
 
 import numpy as np
 import pytest
@@ -15,9 +16,14 @@ def video():
     return file.getvalue()
 
 
+def nearly(document):
+    return json.loads(json.dumps(document), parse_float=lambda text: pytest.approx(float(text), abs=1e-5))
+
+
 def test_the_reply_is_the_librarys_result(server, video):
     reply = server.post("/classify-vcv", files={"video": video}, data={"fps": 25}).json()
-    assert reply == vocaltract.classify_vcv(video, fps=25).as_dict()
+    # The last digits depend on how many threads NumPy multiplies with.
+    assert nearly(reply) == vocaltract.classify_vcv(video, fps=25).as_dict()
     assert schemas.VcvLabels.model_validate(reply).model_dump() == reply
     assert len(reply["top"]) >= 5
 

@@ -39,7 +39,7 @@ def corpus(tmp_path_factory, head):
 
 
 def test_from_a_manifest_to_a_served_model(corpus, tmp_path):
-    run("train", corpus / "clips.csv", tmp_path / "ours", "--steps", 30)
+    run("train", corpus / "clips.csv", tmp_path / "ours", "--steps", 80)
     for label in ("ishi", "iri"):
         assert (
             vocaltract.classify_vcv(corpus / f"{label}.mp4", model="ours", models_dir=tmp_path).label == label
@@ -51,7 +51,9 @@ def test_from_a_manifest_to_a_served_model(corpus, tmp_path):
     assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")
 
 
-@pytest.mark.parametrize(("task", "options"), [("vcv", []), ("vowel", ["--frozen"])])
+@pytest.mark.parametrize(
+    ("task", "options"), [("vcv", []), *((task, ["--frozen"]) for task in ("vowel", "consonant", "subset-i"))]
+)
 def test_the_papers_preset_trains_exports_and_serves(corpus, tmp_path, task, options):
     torch.manual_seed(0)
     ResNetModel(ResNetConfig(embedding_size=4, hidden_sizes=[8, 16], depths=[1, 1])).save_pretrained(

@@ -111,7 +111,6 @@ def evaluate(
     record: Annotated[bool, typer.Option(help="Write the scores into the model's manifest.")] = False,
 ) -> None:
     """Print the paper's table for a corpus, and the measures on real voices for the public data."""
-    from vocaltract.model_folder import DEFAULT_AUDIO_MODEL
     from vocaltract_training.corpus import Corpus
     from vocaltract_training.evaluation.contours import contour_errors, draw_predictions
     from vocaltract_training.evaluation.report import english_scores, record_scores, score_table
@@ -120,13 +119,10 @@ def evaluate(
         raise InputError("Give --corpus for the table and the picture, or --data for the measures on voices.")
     folder, scores = _model_folder(model).absolute(), {}
     if data:
-        from vocaltract_training.evaluation.comparison import measure_comparison
         from vocaltract_training.reference import rebuild as reference
 
         speech, _ = reference.prepare(data, work)
         scores = english_scores(folder, data, speech)
-        if folder.name == DEFAULT_AUDIO_MODEL:
-            scores["comparison"] = measure_comparison(speech.folder, folder.parent)
         rich.print(score_table(scores))
     if corpus:
         errors = contour_errors(folder, Corpus(corpus))

@@ -14,6 +14,7 @@ from vocaltract.phonemes.symbols import SILENCE, Phone
 from vocaltract.phonemes.timing import with_typical_times
 from vocaltract_training.corpus import Corpus
 from vocaltract_training.evaluation.articulography import channels_of, correlations, haskins, japanese_mri
+from vocaltract_training.evaluation.comparison import measure_comparison
 from vocaltract_training.evaluation.consonants import PLACES, closure_scores, stops_in, velar_port_scores
 from vocaltract_training.evaluation.plausibility import plausibility
 from vocaltract_training.evaluation.voices import Scores, Voices
@@ -49,6 +50,8 @@ def _audio_scores(model: InversionModel, data: Path, speech: Corpus, models: Cat
     scores["running_speech"] = plausibility(model, textbook, speech, voices.sentences[::3])
     scores["held_sounds"], scores["silence"] = voices.held_sounds(), voices.silence(rest)
     scores["conditions"] = voices.conditions()
+    if model.name == DEFAULT_AUDIO_MODEL:
+        scores["comparison"] = measure_comparison(speech.folder, models.folders[model.name].parent)
     if model.manifest.live:
         offline = InversionModel(models.folders[DEFAULT_AUDIO_MODEL])
         recordings = (speech.samples(found) for found in voices.utterances[::5])

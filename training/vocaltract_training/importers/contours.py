@@ -24,6 +24,7 @@ class Anatomy:
 
     parts: list[str]
     fixed: dict[str, Floats]
+    still: dict[str, Floats]  # As traced: what is derived from them changes with the head's tilt.
     tongue_spacing: Array
 
 
@@ -76,19 +77,17 @@ def load_contours(recording: Recording, anatomy: Anatomy | None) -> Contours:
         counts = ", ".join(f"{name} {len(parts[name])}" for name in names)
         raise InputError(f"Fewer than two frames have every part. Frames traced: {counts}.")
     lines = {name: oriented(name, [parts[name][frame] for frame in frames]) for name in names}
-    velum = lines.get("velum_outline", lines.get("velum"))
-    fixed = fixed_parts(
-        {name: _still_mean(name, parts[name]) for name in FIXED if name in parts},
-        None if velum is None else velum.mean(axis=0),
-    )
+    still = {name: _still_mean(name, parts[name]) for name in FIXED if name in parts}
     if anatomy is None:
+        velum = lines.get("velum_outline", lines.get("velum"))
+        fixed = fixed_parts(still, None if velum is None else velum.mean(axis=0))
         origin = fixed["hard_palate"][0] if "hard_palate" in fixed else np.float32(0)
-        centred = {name: line - origin for name, line in fixed.items()}
-        anatomy = Anatomy(names, centred, tongue_spacing(lines["tongue"]))
-    elif anatomy.fixed and not anatomy.fixed.keys() & fixed.keys():
-        raise InputError(f"It lacks the still parts that place the head: {', '.join(anatomy.fixed)}.")
+        fixed, traced = ({name: line - origin for name, line in each.items()} for each in (fixed, still))
+        anatomy = Anatomy(names, fixed, traced, tongue_spacing(lines["tongue"]))
+    elif anatomy.still and not anatomy.still.keys() & still.keys():
+        raise InputError(f"It lacks the still parts that place the head: {', '.join(anatomy.still)}.")
     lines["tongue"] = respaced(lines["tongue"], anatomy.tongue_spacing)
-    rotation, shift = head_motion(fixed, anatomy.fixed)
+    rotation, shift = head_motion(still, anatomy.still)
     shapes = (np.stack(list(lines.values()), axis=1) @ rotation + shift).astype(np.float32)
     times = recording.offset + np.array(frames) / frame_rate
     unused = tracing.unknown | (parts.keys() - {*names, *FIXED})

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 import numpy as np
-from scipy.spatial import ConvexHull
+from scipy.spatial import ConvexHull, KDTree
 
 from vocaltract.anatomy import POINTS, Floats
 from vocaltract_training.geometry import Array, resample, rigid_fit
@@ -12,6 +12,7 @@ from vocaltract_training.importers.orientation import from_the_front, is_loop
 _WIDEST_TOOTH_MM = 18
 _CROWN_MM, _TOOTH_MM = 8, 13
 _LARGEST_TURN = np.radians(25)
+_REFITS = 20
 
 
 def _tooth_and_palate(outline: Array) -> tuple[Floats, Floats]:
@@ -51,4 +52,8 @@ def head_motion(own: Mapping[str, Floats], reference: Mapping[str, Floats]) -> t
     # A flat palate fits as well mirrored, and no head turns that far in its coil.
     if np.trace(rotation) < 2 * np.cos(_LARGEST_TURN):
         return np.eye(2), onto.mean(axis=0) - points.mean(axis=0)
+    # Where a closed outline starts depends on its tilt, so points are matched again by nearness.
+    outline = KDTree(np.concatenate([resample(reference[name], 8 * POINTS) for name in names]))
+    for _ in range(_REFITS):
+        rotation, shift = rigid_fit(points, outline.data[outline.query(points @ rotation + shift)[1]])
     return rotation, shift
