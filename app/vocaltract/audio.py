@@ -1,7 +1,5 @@
 """Decoding a recording of any usual format to 16 kHz mono, in memory."""
 
-import io
-import wave
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
@@ -33,7 +31,7 @@ def decode_audio(data: bytes, limits: Limits = DEFAULT_LIMITS) -> Floats:
         raise InputError("The audio file is empty. Send a recording, such as WAV, FLAC, MP3, WebM or MP4.")
     if len(data) > limits.max_bytes:
         raise LimitError(f"The audio file has {len(data):,} bytes; the limit is {limits.max_bytes:,}.")
-    return _to_samples(_plain_wav(data) or _decoded(data, limits), limits)
+    return _to_samples(_decoded(data, limits), limits)
 
 
 def convert_samples(samples: Floats, rate: int = SAMPLE_RATE, limits: Limits = DEFAULT_LIMITS) -> Floats:
@@ -63,27 +61,6 @@ def _checked(blocks: Iterable[Block], limits: Limits) -> Iterator[Block]:
         limits.check_seconds(seconds, "The audio")
         if block.channels.size:
             yield block
-
-
-def _plain_wav(data: bytes) -> Iterator[Block] | None:
-    """A well-formed 16-bit WAV, or None. FFmpeg needs over a third of a request's time to read one."""
-    if _riff_length(data) != len(data):
-        return None
-    file = io.BytesIO(data)
-    try:
-        with wave.open(file) as header:
-            channels, width, rate, frames, *_ = header.getparams()
-            offset = file.tell()
-    except (wave.Error, EOFError, RuntimeError):
-        return None
-    if width != 2 or not 0 < frames * channels * width <= len(data) - offset or channels > 8:
-        return None
-    pcm = np.frombuffer(data, "<i2", frames * channels, offset).reshape(frames, channels)
-    step = _BLOCK_VALUES // channels
-    return (
-        Block(np.multiply(pcm[start : start + step].T, 1 / 32768, dtype=np.float32, order="C"), rate)
-        for start in range(0, frames, step)
-    )
 
 
 def _riff_length(data: bytes) -> int | None:

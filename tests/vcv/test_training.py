@@ -64,7 +64,7 @@ def test_the_papers_preset_trains_exports_and_serves(corpus, tmp_path, task, opt
     model = VcvModel(tmp_path / f"paper-{task}")
     token = model.classify((corpus / "iri.mp4").read_bytes()).tokens[0]
     assert set(token.probabilities) == set(TASKS[task])
-    assert sum(token.vowel.values()) == pytest.approx(1)
+    assert sum(token.vowel.values()) == pytest.approx(0 if task == "consonant" else 1)
     assert next(iter(model.manifest.scores.values()))["clips"] == 2
 
 
