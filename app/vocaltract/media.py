@@ -23,5 +23,4 @@ def open_media(data: bytes, options: Mapping[str, str] | None = None) -> InputCo
         "r",
         options=dict(options or {}),
         container_options={"format_whitelist": _FORMATS, "protocol_whitelist": "none"},
-        metadata_errors="ignore",
     )

@@ -97,6 +97,12 @@ def test_placeholder_sizes(voice, subtype, riff, size):
     assert_same(decode_audio(bytes(data)), voice())
 
 
+def test_a_title_that_is_not_utf8(voice, encode):
+    data = encode(voice())
+    assert b"Lavf" in data
+    assert_same(decode_audio(data.replace(b"Lavf", "Zoé!".encode("latin-1"))), voice())
+
+
 def test_a_tag_after_a_wav_is_not_sound(voice):
     assert_same(decode_audio(written(voice()) + b"TAG" + b"Title".ljust(125)), voice())
 
