@@ -5,8 +5,8 @@ from pathlib import Path
 
 from harness import Server, in_turns, print_table, serving, wav
 
-from vocaltract.anatomy import Floats
-from vocaltract.http.cpu_quota import usable_cores
+from vocaltract.http.quota import usable_cores
+from vocaltract.units import Floats
 
 _ROUNDS_BY_SECONDS = {2: 31, 10: 21, 60: 7}
 _SPARC_ROUNDS = 2

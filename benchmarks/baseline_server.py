@@ -21,7 +21,8 @@ import uvicorn
 from fastapi import FastAPI, File, Response
 from torch import Tensor, nn
 
-from vocaltract.anatomy import ARTICULATORS, FRAME_RATE, POINTS, SAMPLE_RATE
+from vocaltract.tract.parts import ARTICULATORS, POINTS
+from vocaltract.units import FRAME_RATE, SAMPLE_RATE
 
 UNITS = 300
 MFCCS = 13

@@ -10,7 +10,7 @@ from pathlib import Path
 from harness import COMMAND, Server, in_turns, milliseconds, print_table, serving, wav
 
 import vocaltract
-from vocaltract.anatomy import Floats
+from vocaltract.units import Floats
 
 _SENTENCE = "the rainbow is a division of white light into many beautiful colors"
 _WORDS = "rabbit on a swing"

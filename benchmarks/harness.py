@@ -19,8 +19,8 @@ from typing import Any
 import httpx
 import numpy as np
 
-from vocaltract.anatomy import SAMPLE_RATE, Floats
-from vocaltract.http.cpu_quota import usable_cores
+from vocaltract.http.quota import usable_cores
+from vocaltract.units import SAMPLE_RATE, Floats
 
 HOST = "127.0.0.1"
 COMMAND = [sys.executable, "-c", "from vocaltract.cli import app; app()"]

@@ -14,7 +14,7 @@ from many_clients import keep_sending
 from websockets.asyncio.client import connect
 
 import vocaltract
-from vocaltract.anatomy import FRAME_RATE, SAMPLE_RATE, Floats
+from vocaltract.units import FRAME_RATE, SAMPLE_RATE, Floats
 
 _SECONDS = 10
 _MESSAGE_SECONDS = 0.02

@@ -9,7 +9,7 @@ import numpy as np
 import psutil
 from harness import HOST, milliseconds, print_table, serving, wav
 
-from vocaltract.anatomy import Floats
+from vocaltract.units import Floats
 
 _CLIENTS = 64
 _SECONDS = 8

@@ -12,7 +12,7 @@ import many_clients
 import typer
 from harness import machine
 
-from vocaltract.audio import decode_audio
+from vocaltract.media.audio import decode_audio
 
 
 class Part(StrEnum):

@@ -11,11 +11,11 @@ import torch
 from harness import in_turns, machine, print_table
 from transformers import ResNetConfig, ResNetModel
 
-from vocaltract.http.cpu_quota import usable_cores
-from vocaltract.model_folder import DEFAULT_VCV_MODEL, SHIPPED
-from vocaltract.vcv.classifier import VcvModel
-from vocaltract.vcv.labels import LABELS
-from vocaltract.vcv.token_frames import PAPER_FRAMES
+from vocaltract.http.quota import usable_cores
+from vocaltract.model_folder.catalogue import DEFAULT_VCV_MODEL, SHIPPED
+from vocaltract.mri.classifier import VcvModel
+from vocaltract.mri.labels import LABELS
+from vocaltract.mri.token_frames import PAPER_FRAMES
 from vocaltract_training.vcv.paper import Backbone, Head
 from vocaltract_training.vcv.phantom import encode_video, phantom_frames
 

@@ -6,12 +6,11 @@ from typing import TYPE_CHECKING, Any
 from vocaltract.errors import InputError, LimitError, ModelError, VocalTractError
 
 if TYPE_CHECKING:
-    from vocaltract.comparison import Comparison, SoundComparison
-    from vocaltract.functions import compare, invert
-    from vocaltract.inversion import Inversion
+    from vocaltract.inversion.result import Inversion
+    from vocaltract.library import classify_vcv, compare, invert
     from vocaltract.limits import Limits
     from vocaltract.phonemes.symbols import Phone
-    from vocaltract.vcv.classifier import classify_vcv
+    from vocaltract.practice.comparison import Comparison, SoundComparison
 
 __all__ = [
     "Comparison",
@@ -30,14 +29,14 @@ __all__ = [
 
 # Imported on first use, so that `vocaltract --help` does not wait for NumPy and ONNX Runtime.
 _MODULES = {
-    "Comparison": "comparison",
-    "Inversion": "inversion",
+    "Comparison": "practice.comparison",
+    "Inversion": "inversion.result",
     "Limits": "limits",
     "Phone": "phonemes.symbols",
-    "SoundComparison": "comparison",
-    "classify_vcv": "vcv.classifier",
-    "compare": "functions",
-    "invert": "functions",
+    "SoundComparison": "practice.comparison",
+    "classify_vcv": "library",
+    "compare": "library",
+    "invert": "library",
 }
 
 

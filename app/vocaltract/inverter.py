@@ -6,20 +6,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from vocaltract.anatomy import SAMPLE_RATE, Floats
-from vocaltract.audio import convert_samples, decode_audio
-from vocaltract.comparison import Comparison, compare_with_recording, compare_with_transcript
 from vocaltract.errors import InputError
-from vocaltract.inversion import Inversion, InversionModel
+from vocaltract.inversion.model import InversionModel
+from vocaltract.inversion.result import Inversion
 from vocaltract.limits import DEFAULT_LIMITS, Limits
-from vocaltract.manifest import InversionManifest
-from vocaltract.model_folder import (
-    DEFAULT_AUDIO_MODEL,
-    DEFAULT_PHONEME_MODEL,
-    DEFAULT_RUNTIME,
-    Catalogue,
-    Runtime,
-)
+from vocaltract.media.audio import convert_samples, decode_audio
+from vocaltract.model_folder.catalogue import DEFAULT_AUDIO_MODEL, DEFAULT_PHONEME_MODEL, Catalogue
+from vocaltract.model_folder.graphs import DEFAULT_RUNTIME, Runtime
+from vocaltract.model_folder.manifest import InversionManifest
 from vocaltract.phonemes.alignment import align
 from vocaltract.phonemes.lexicon import pronunciations
 from vocaltract.phonemes.notation import Alphabet as Alphabet
@@ -28,6 +22,8 @@ from vocaltract.phonemes.script import Script, read_script
 from vocaltract.phonemes.symbols import Phone
 from vocaltract.phonemes.timing import cut_to, with_typical_times
 from vocaltract.phonemes.transcript import usual_symbols
+from vocaltract.practice.comparison import Comparison, compare_with_recording, compare_with_transcript
+from vocaltract.units import SAMPLE_RATE, Floats
 
 Audio = bytes | Floats  # a file's bytes, or samples at 16 kHz
 

@@ -3,8 +3,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from vocaltract.contact import GESTURES
 from vocaltract.phonemes.symbols import Phone
+from vocaltract.tract.contact import GESTURES
 from vocaltract_training.evaluation import vowels
 from vocaltract_training.evaluation.consonants import Stop, closure_scores, velar_port_scores
 from vocaltract_training.geometry import resample, rigid_fit

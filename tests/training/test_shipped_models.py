@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import vocaltract
-from vocaltract.inversion import InversionModel
-from vocaltract.model_folder import SHIPPED
+from vocaltract.inversion.model import InversionModel
+from vocaltract.model_folder.catalogue import SHIPPED
 from vocaltract_training.evaluation import vowels
 from vocaltract_training.evaluation.articulography import haskins
 from vocaltract_training.evaluation.consonants import PLACES, false_closures, place_gaps, stops_in

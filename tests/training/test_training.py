@@ -3,7 +3,7 @@ import pytest
 import torch
 
 from vocaltract.errors import InputError, ModelError
-from vocaltract.inversion import InversionModel
+from vocaltract.inversion.model import InversionModel
 from vocaltract_training import trainer
 from vocaltract_training.batches import Batches
 from vocaltract_training.evaluation.contours import contour_errors, draw_predictions

@@ -5,7 +5,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from scipy import fft
 from scipy.signal import resample_poly
 
-from vocaltract.anatomy import FRAME_RATE, SAMPLE_RATE, Floats
+from vocaltract.units import FRAME_RATE, SAMPLE_RATE, Floats
 from vocaltract_training.geometry import Array
 
 _PITCH_RATE = 4000

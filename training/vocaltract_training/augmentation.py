@@ -5,7 +5,7 @@ import torch
 from scipy import fft
 from torch import Tensor
 
-from vocaltract.anatomy import SAMPLE_RATE, Floats
+from vocaltract.units import SAMPLE_RATE, Floats
 from vocaltract_training.features import BINS, mel_filters
 from vocaltract_training.geometry import Array
 

@@ -36,7 +36,7 @@ _DESCRIPTION = "A vocal tract inversion model."
 
 
 def _model_folder(model: str) -> Path:
-    from vocaltract.model_folder import Catalogue
+    from vocaltract.model_folder.catalogue import Catalogue
 
     is_path = Path(model).is_dir() or Path(model).name != model
     return Path(model) if is_path else Catalogue().folder(model, "inversion")

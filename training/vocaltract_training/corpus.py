@@ -9,10 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, Field, ValidationError
 
-from vocaltract.anatomy import ARTICULATORS, FRAME_RATE, SAMPLE_RATE, Floats
 from vocaltract.errors import InputError
-from vocaltract.manifest import Line
+from vocaltract.model_folder.manifest import Line
 from vocaltract.phonemes.symbols import SILENCE, Phone
+from vocaltract.tract.parts import ARTICULATORS
+from vocaltract.units import FRAME_RATE, SAMPLE_RATE, Floats
 
 INDEX_FILE = "corpus.json"
 HOP = SAMPLE_RATE // FRAME_RATE

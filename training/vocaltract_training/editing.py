@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vocaltract.anatomy import FRAME_RATE
 from vocaltract.phonemes.symbols import SILENCE, VOWELS
 from vocaltract.phonemes.timing import frames_of
+from vocaltract.units import FRAME_RATE
 from vocaltract_training.corpus import Indices
 from vocaltract_training.frames import REST, Frames
 from vocaltract_training.geometry import Array

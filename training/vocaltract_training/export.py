@@ -8,9 +8,10 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from vocaltract.anatomy import FRAME_RATE, POINTS
-from vocaltract.contact import MOVED_PARTS
-from vocaltract.manifest import GRAPH_FILE, InversionManifest, LiveWindow
+from vocaltract.model_folder.manifest import GRAPH_FILE, InversionManifest, LiveWindow
+from vocaltract.tract.contact import MOVED_PARTS
+from vocaltract.tract.parts import POINTS
+from vocaltract.units import FRAME_RATE
 from vocaltract_training.corpus import HOP
 from vocaltract_training.features import Mfcc
 from vocaltract_training.geometry import without_corners

@@ -7,7 +7,7 @@ from scipy.fft import dct
 from torch import Tensor, nn
 from torch.nn import functional
 
-from vocaltract.anatomy import SAMPLE_RATE
+from vocaltract.units import SAMPLE_RATE
 from vocaltract_training.corpus import HOP
 from vocaltract_training.recipe import Recipe
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vocaltract.anatomy import FRAME_RATE, Floats
 from vocaltract.errors import InputError
 from vocaltract.phonemes.symbols import SILENCE, Phone
 from vocaltract.phonemes.timing import frame_indices
+from vocaltract.units import FRAME_RATE, Floats
 from vocaltract_training import acoustics
 from vocaltract_training.corpus import HOP, Corpus, Indices, Utterance, from_pcm
 from vocaltract_training.geometry import Array

@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.interpolate import make_interp_spline
 
-from vocaltract.anatomy import FRAME_RATE, POINTS, Floats
-from vocaltract.manifest import Line
+from vocaltract.model_folder.manifest import Line
+from vocaltract.tract.parts import POINTS
+from vocaltract.units import FRAME_RATE, Floats
 
 Array = NDArray[Any]
 

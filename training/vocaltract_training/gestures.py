@@ -6,10 +6,10 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from vocaltract.anatomy import FRAME_RATE, Floats
-from vocaltract.contact import GESTURES
 from vocaltract.phonemes.symbols import SILENCE, Phone
 from vocaltract.phonemes.timing import frames_of
+from vocaltract.tract.contact import GESTURES
+from vocaltract.units import FRAME_RATE, Floats
 from vocaltract_training.features import with_edges
 
 _STOPS = {"p", "b", "t", "d", "k", "ɡ", "g", "c", "ɟ"}

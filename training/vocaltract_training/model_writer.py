@@ -6,9 +6,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from vocaltract.errors import InputError, VocalTractError
-from vocaltract.manifest import CARD_FILE, MANIFEST_FILE, InversionManifest
-from vocaltract.model_folder import read_manifest
-from vocaltract.posteriors import ENCODER_FILE
+from vocaltract.inversion.encoder import ENCODER_FILE
+from vocaltract.model_folder.catalogue import read_manifest
+from vocaltract.model_folder.manifest import CARD_FILE, MANIFEST_FILE, InversionManifest
 from vocaltract_training.export import export
 from vocaltract_training.run import Trained
 

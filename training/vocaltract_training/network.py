@@ -5,7 +5,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from vocaltract.contact import GESTURES
+from vocaltract.tract.contact import GESTURES
 from vocaltract_training.features import with_edges
 from vocaltract_training.recipe import Recipe
 

@@ -13,7 +13,7 @@ from onnxruntime.quantization import QuantType, quantize_dynamic
 from torch import Tensor, nn
 
 from vocaltract.errors import ModelError
-from vocaltract.manifest import MANIFEST_FILE, Manifest
+from vocaltract.model_folder.manifest import MANIFEST_FILE, Manifest
 from vocaltract_training.geometry import Array
 
 Axes = Mapping[str, Mapping[int, str]]

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vocaltract.anatomy import POINTS, Floats
+from vocaltract.tract.parts import POINTS
+from vocaltract.units import Floats
 
 _LEAST_SPREAD_MM = 0.01
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vocaltract.anatomy import Floats
 from vocaltract.errors import InputError
+from vocaltract.units import Floats
 from vocaltract_training.corpus import Corpus, CorpusIndex, Utterance
 from vocaltract_training.recipe import Recipe
 from vocaltract_training.shape_codec import ShapeCodec

@@ -13,7 +13,7 @@ from rich import get_console
 from rich.progress import track
 
 from vocaltract.errors import InputError
-from vocaltract.manifest import MANIFEST_FILE
+from vocaltract.model_folder.manifest import MANIFEST_FILE
 from vocaltract.phonemes.symbols import ENGLISH, SILENCE, Phone
 from vocaltract_training.batches import Batch, Batches
 from vocaltract_training.corpus import Corpus, inventory_of

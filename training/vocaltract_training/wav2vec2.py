@@ -15,10 +15,10 @@ from rich.progress import track
 from torch import Tensor, nn
 from torch.nn import functional
 
-from vocaltract.anatomy import SAMPLE_RATE, Floats
 from vocaltract.errors import InputError
-from vocaltract.model_folder import Runtime, open_session
-from vocaltract.posteriors import ENCODER_FILE, Encoder
+from vocaltract.inversion.encoder import ENCODER_FILE, Encoder
+from vocaltract.model_folder.graphs import Runtime, open_session
+from vocaltract.units import SAMPLE_RATE, Floats
 from vocaltract_training.corpus import HOP, Corpus, Utterance
 from vocaltract_training.onnx_export import check_parity, export_graph
 

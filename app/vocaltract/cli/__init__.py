@@ -6,10 +6,10 @@ from typing import Annotated
 
 import typer
 
+from vocaltract.cli.classify_vcv import classify_vcv
 from vocaltract.cli.compare import compare
 from vocaltract.cli.invert import invert
 from vocaltract.cli.terminal import reporting_errors
-from vocaltract.vcv.command import classify_vcv
 
 app = typer.Typer(
     help="Shows what the mouth does during speech.",

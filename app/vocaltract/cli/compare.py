@@ -17,7 +17,7 @@ from vocaltract.cli.terminal import (
 )
 
 if TYPE_CHECKING:
-    from vocaltract.comparison import SoundComparison
+    from vocaltract.practice.comparison import SoundComparison
 
 
 def compare(
@@ -37,11 +37,11 @@ def compare(
     outlines: OutlinesOption = False,
 ) -> None:
     """Compare an attempt with its target, sound by sound."""
-    from vocaltract import functions
+    from vocaltract import library
+    from vocaltract.cli.formats import write_json
     from vocaltract.limits import Limits
-    from vocaltract.results import write_json
 
-    comparison = functions.compare(
+    comparison = library.compare(
         attempt,
         target,
         text=text,

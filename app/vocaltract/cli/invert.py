@@ -46,10 +46,11 @@ def invert(
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace results that exist.")] = False,
 ) -> None:
     """Contours for recordings, text, phonemes or TextGrids: as JSON, CSV, a picture or a video."""
-    from vocaltract import results
-    from vocaltract.audio import decode_audio
-    from vocaltract.functions import inverter_for, read_file
+    from vocaltract.cli import formats
+    from vocaltract.library import inverter_for
     from vocaltract.limits import Limits
+    from vocaltract.media.audio import decode_audio
+    from vocaltract.media.files import read_file
 
     if source is None and text is None and phonemes is None and textgrid is None:
         raise InputError("There is nothing to invert. Give a file, a folder, --text or --phonemes.")
@@ -74,11 +75,11 @@ def invert(
             model=name,
         )
         if chosen == "json":
-            results.write_json(inversion.as_dict(outlines=outlines), file)
+            formats.write_json(inversion.as_dict(outlines=outlines), file)
         elif chosen == "csv":
-            results.write_csv(inversion, file, outlines=outlines)
+            formats.write_csv(inversion, file, outlines=outlines)
         elif chosen == "png":
-            results.write_picture(inversion, file, at)
+            formats.write_picture(inversion, file, at)
         else:
             from vocaltract.drawing.video import write_video
 

@@ -6,7 +6,8 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from vocaltract.anatomy import ARTICULATORS, Floats
+from vocaltract.tract.parts import ARTICULATORS
+from vocaltract.units import Floats
 
 Tissue = Literal["air", "skin", "bone", "lip", "tongue", "velum", "tooth", "folds"]
 Lines = Mapping[str, Floats]  # [point, xy] by name

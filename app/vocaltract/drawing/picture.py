@@ -9,10 +9,10 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from vocaltract.anatomy import Floats
 from vocaltract.drawing.head import VELUM_OUTLINE, Lines, Tissue, areas, is_whole_head
-from vocaltract.inversion import Inversion
+from vocaltract.inversion.result import Inversion
 from vocaltract.phonemes.symbols import SILENCE, Phone
+from vocaltract.units import Floats
 
 PAPER = "#ffffff"
 

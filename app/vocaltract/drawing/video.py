@@ -5,9 +5,9 @@ from typing import BinaryIO
 import av
 import numpy as np
 
-from vocaltract.anatomy import SAMPLE_RATE, Floats
 from vocaltract.drawing.picture import Painter
-from vocaltract.inversion import Inversion
+from vocaltract.inversion.result import Inversion
+from vocaltract.units import SAMPLE_RATE, Floats
 
 _HEIGHT = 540
 _SOUND_RATE = 48_000

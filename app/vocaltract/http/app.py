@@ -5,13 +5,13 @@ from contextlib import asynccontextmanager
 
 from fastapi import Depends, FastAPI
 
-from vocaltract.http.access import OriginGate, require_key_or_token
-from vocaltract.http.api_key import ApiKey
-from vocaltract.http.exchange import ExchangeMiddleware
-from vocaltract.http.problems import answer_with_problems
-from vocaltract.http.rehearsal import rehearse
+from vocaltract.http.replies.problems import answer_with_problems
+from vocaltract.http.requests.access import OriginGate, require_key_or_token
+from vocaltract.http.requests.api_key import ApiKey
 from vocaltract.http.routes import operations, pages, shapes, stream, tokens, vcv
-from vocaltract.http.service import Service
+from vocaltract.http.running.exchange import ExchangeMiddleware
+from vocaltract.http.running.rehearsal import rehearse
+from vocaltract.http.running.service import Service
 from vocaltract.http.settings import Settings
 
 _DESCRIPTION = """\

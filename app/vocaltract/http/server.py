@@ -10,7 +10,7 @@ from threadpoolctl import threadpool_limits
 
 from vocaltract.errors import VocalTractError
 from vocaltract.http.app import create_app
-from vocaltract.http.exchange import log
+from vocaltract.http.running.exchange import log
 from vocaltract.http.settings import ENV_PREFIX, Settings
 
 DEFAULT_HOST = "127.0.0.1"

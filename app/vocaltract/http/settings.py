@@ -7,9 +7,9 @@ from typing import Annotated, Literal
 from pydantic import Field, SecretStr, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
-from vocaltract.http.cpu_quota import usable_cores
+from vocaltract.http.quota import usable_cores
 from vocaltract.limits import Limits
-from vocaltract.model_folder import DEFAULT_RUNTIME, Runtime
+from vocaltract.model_folder.graphs import DEFAULT_RUNTIME, Runtime
 
 ENV_PREFIX = "VOCALTRACT_"
 

@@ -7,12 +7,12 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from vocaltract.anatomy import Floats
 from vocaltract.errors import InputError
-from vocaltract.phonemes.articulation import substitution_odds
+from vocaltract.phonemes.sounds import substitution_odds
 from vocaltract.phonemes.symbols import SILENCE, Phone
 from vocaltract.phonemes.timing import phones_of_runs
 from vocaltract.phonemes.transcript import PAUSE, Transcript
+from vocaltract.units import Floats
 
 # States searched at one frame, around the best one: some 40 s of speech. It keeps the cost linear.
 _WINDOW = 1024

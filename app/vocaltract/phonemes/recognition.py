@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from vocaltract.anatomy import Floats
 from vocaltract.phonemes.symbols import Phone
 from vocaltract.phonemes.timing import phones_of_runs
+from vocaltract.units import Floats
 
 
 def recognise(log_posteriors: Floats, inventory: Sequence[str], frame_rate: int) -> list[Phone]:

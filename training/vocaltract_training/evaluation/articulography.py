@@ -6,9 +6,10 @@ import numpy as np
 from scipy.io import loadmat
 from scipy.signal import resample_poly
 
-from vocaltract.anatomy import SAMPLE_RATE
-from vocaltract.audio import decode_audio
-from vocaltract.inversion import Inversion, InversionModel
+from vocaltract.inversion.model import InversionModel
+from vocaltract.inversion.result import Inversion
+from vocaltract.media.audio import decode_audio
+from vocaltract.units import SAMPLE_RATE
 from vocaltract_training.geometry import Array, arc_lengths, at_frame_rate, least_gap, points_at, resample
 
 CHANNELS = ("lip_gap", "lower_lip_y", "tip_x", "tip_y", "blade_x", "blade_y", "dorsum_x", "dorsum_y")

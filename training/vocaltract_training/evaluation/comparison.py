@@ -14,10 +14,10 @@ from rich.progress import track
 from rich.table import Table
 from scipy.stats import mannwhitneyu
 
-from vocaltract.comparison import SoundComparison, compare_with_transcript
 from vocaltract.inverter import Inverter
-from vocaltract.model_folder import DEFAULT_AUDIO_MODEL, DEFAULT_PHONEME_MODEL, SHIPPED, Catalogue
+from vocaltract.model_folder.catalogue import DEFAULT_AUDIO_MODEL, DEFAULT_PHONEME_MODEL, SHIPPED, Catalogue
 from vocaltract.phonemes.symbols import SILENCE
+from vocaltract.practice.comparison import SoundComparison, compare_with_transcript
 from vocaltract_training.corpus import Corpus, Split
 
 # Sounds that get a wrong target at once lie this many phones apart, so that each has right neighbours.

@@ -7,7 +7,7 @@ from itertools import product
 import numpy as np
 from scipy import signal
 
-from vocaltract.anatomy import SAMPLE_RATE, Floats
+from vocaltract.units import SAMPLE_RATE, Floats
 from vocaltract_training.geometry import Array
 from vocaltract_training.reference.mri import overlap_add
 

@@ -9,11 +9,11 @@ import numpy as np
 from matplotlib.figure import Figure
 from rich.table import Table
 
-from vocaltract.anatomy import FRAME_RATE, Floats
 from vocaltract.errors import InputError
-from vocaltract.inversion import InversionModel
+from vocaltract.inversion.model import InversionModel
 from vocaltract.phonemes.symbols import SILENCE
 from vocaltract.phonemes.timing import frames_of
+from vocaltract.units import FRAME_RATE, Floats
 from vocaltract_training.corpus import Corpus, Utterance
 from vocaltract_training.frames import segmentation
 from vocaltract_training.geometry import Array

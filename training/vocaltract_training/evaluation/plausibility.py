@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.path import Path as Outline
 
-from vocaltract.anatomy import FRAME_RATE
-from vocaltract.inversion import Inversion, InversionModel
+from vocaltract.inversion.model import InversionModel
+from vocaltract.inversion.result import Inversion
 from vocaltract.phonemes.timing import frames_of
+from vocaltract.units import FRAME_RATE
 from vocaltract_training.corpus import Corpus, Utterance
 from vocaltract_training.evaluation.consonants import false_closures
 from vocaltract_training.evaluation.vowels import mouth, mouth_distance

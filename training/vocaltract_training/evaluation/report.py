@@ -7,9 +7,14 @@ from pathlib import Path
 import numpy as np
 from rich.table import Table
 
-from vocaltract.inversion import InversionModel
-from vocaltract.manifest import InversionManifest
-from vocaltract.model_folder import DEFAULT_AUDIO_MODEL, DEFAULT_PHONEME_MODEL, Catalogue, read_manifest
+from vocaltract.inversion.model import InversionModel
+from vocaltract.model_folder.catalogue import (
+    DEFAULT_AUDIO_MODEL,
+    DEFAULT_PHONEME_MODEL,
+    Catalogue,
+    read_manifest,
+)
+from vocaltract.model_folder.manifest import InversionManifest
 from vocaltract.phonemes.symbols import SILENCE, Phone
 from vocaltract.phonemes.timing import with_typical_times
 from vocaltract_training.corpus import Corpus

@@ -10,10 +10,11 @@ from typing import Any
 import numpy as np
 
 from vocaltract import invert
-from vocaltract.anatomy import FRAME_RATE, SAMPLE_RATE, Floats
-from vocaltract.audio import decode_audio
-from vocaltract.inversion import Inversion, InversionModel
+from vocaltract.inversion.model import InversionModel
+from vocaltract.inversion.result import Inversion
+from vocaltract.media.audio import decode_audio
 from vocaltract.phonemes.symbols import SILENCE, VOWELS, Phone
+from vocaltract.units import FRAME_RATE, SAMPLE_RATE, Floats
 from vocaltract_training.corpus import Corpus, Split, Utterance
 from vocaltract_training.evaluation import vowels
 from vocaltract_training.evaluation.conditions import CONDITIONS, held_fricative, held_vowel

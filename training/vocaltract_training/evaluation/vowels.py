@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from vocaltract.inversion import Inversion
+from vocaltract.inversion.result import Inversion
 from vocaltract_training.geometry import Array
 from vocaltract_training.reference.speech_sources import VowelToken
 

@@ -8,10 +8,11 @@ from tempfile import TemporaryDirectory
 from rich import get_console
 from rich.progress import track
 
-from vocaltract.anatomy import ARTICULATORS, FRAME_RATE, SAMPLE_RATE, Floats
-from vocaltract.audio import decode_audio
 from vocaltract.errors import InputError
+from vocaltract.media.audio import decode_audio
 from vocaltract.phonemes.symbols import SILENCE
+from vocaltract.tract.parts import ARTICULATORS
+from vocaltract.units import FRAME_RATE, SAMPLE_RATE, Floats
 from vocaltract_training.corpus import HOP, Corpus, CorpusIndex, Utterance, write_arrays, write_index
 from vocaltract_training.geometry import as_line, at_frame_rate
 from vocaltract_training.importers.annotation import Annotation, read_annotation

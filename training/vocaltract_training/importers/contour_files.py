@@ -8,8 +8,8 @@ from zipfile import BadZipFile
 
 import numpy as np
 
-from vocaltract.anatomy import ARTICULATORS
 from vocaltract.errors import InputError
+from vocaltract.tract.parts import ARTICULATORS
 from vocaltract_training.geometry import Array
 from vocaltract_training.importers.recording import Tracing
 from vocaltract_training.importers.table import as_decimal, as_name, is_missing, read_table

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vocaltract.anatomy import ARTICULATORS, Floats
 from vocaltract.errors import InputError
+from vocaltract.tract.parts import ARTICULATORS
+from vocaltract.units import Floats
 from vocaltract_training.geometry import Array, resample
 from vocaltract_training.importers.contour_files import FIXED, OUTLINES, PARTS, read_contours
 from vocaltract_training.importers.orientation import axes_of, oriented, respaced, tongue_spacing

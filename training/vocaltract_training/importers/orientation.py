@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from vocaltract.anatomy import POINTS, Floats
 from vocaltract.errors import InputError
+from vocaltract.tract.parts import POINTS
+from vocaltract.units import Floats
 from vocaltract_training.geometry import Array, arc_lengths, points_at, resample
 
 TONGUE_TIP = 42

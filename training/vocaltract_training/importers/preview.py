@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from matplotlib.figure import Figure
 
-from vocaltract.anatomy import FRAME_RATE
+from vocaltract.units import FRAME_RATE
 from vocaltract_training.corpus import Corpus
 from vocaltract_training.importers.orientation import TONGUE_TIP
 

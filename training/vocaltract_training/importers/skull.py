@@ -5,7 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 from scipy.spatial import ConvexHull, KDTree
 
-from vocaltract.anatomy import POINTS, Floats
+from vocaltract.tract.parts import POINTS
+from vocaltract.units import Floats
 from vocaltract_training.geometry import Array, resample, rigid_fit
 from vocaltract_training.importers.orientation import from_the_front, is_loop
 

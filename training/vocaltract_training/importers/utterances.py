@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vocaltract.anatomy import FRAME_RATE
 from vocaltract.phonemes.symbols import SILENCE, Phone
 from vocaltract.phonemes.timing import first_frame
+from vocaltract.units import FRAME_RATE
 from vocaltract_training.corpus import Split, Utterance, split_of
 from vocaltract_training.importers.annotation import Annotation
 from vocaltract_training.importers.contours import Contours

@@ -6,9 +6,9 @@ import numpy as np
 from pocketsphinx import Decoder
 from scipy.signal import resample_poly
 
-from vocaltract.anatomy import Floats
 from vocaltract.phonemes.lexicon import pronunciations
 from vocaltract.phonemes.symbols import ARPABET, SILENCE, Phone
+from vocaltract.units import Floats
 
 _SPHINX_CODES = {ipa: code for code, ipa in ARPABET.items()} | {"ə": "AH", "ɚ": "ER"}
 # fmt: off

@@ -11,8 +11,9 @@ import numpy as np
 from rich.progress import track
 from scipy.ndimage import gaussian_filter1d, shift
 
-from vocaltract.anatomy import ARTICULATORS, FRAME_RATE
 from vocaltract.phonemes.symbols import ENGLISH, SILENCE, Phone
+from vocaltract.tract.parts import ARTICULATORS
+from vocaltract.units import FRAME_RATE
 from vocaltract_training.corpus import Indices
 from vocaltract_training.geometry import Array, at_frame_rate, least_gap
 

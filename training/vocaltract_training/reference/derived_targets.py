@@ -7,7 +7,7 @@ import torch
 from rich.progress import track
 from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
-from vocaltract.anatomy import Floats
+from vocaltract.units import Floats
 from vocaltract_training.corpus import Corpus, Indices
 from vocaltract_training.frames import frame_labels
 from vocaltract_training.reference.formant_shifts import formant_shifts

@@ -8,9 +8,9 @@ import numpy as np
 from rich.progress import track
 from scipy.ndimage import gaussian_filter1d
 
-from vocaltract.anatomy import FRAME_RATE, Floats
 from vocaltract.phonemes.symbols import VOWELS
 from vocaltract.phonemes.timing import frames_of
+from vocaltract.units import FRAME_RATE, Floats
 from vocaltract_training import acoustics
 from vocaltract_training.corpus import Corpus, Utterance
 from vocaltract_training.geometry import Array

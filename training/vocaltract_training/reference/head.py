@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from vocaltract.anatomy import Floats
-from vocaltract.manifest import Line
+from vocaltract.model_folder.manifest import Line
+from vocaltract.units import Floats
 from vocaltract_training.geometry import Array, as_line, resample, rounded
 
 # Millimetres from the front of the alveolar ridge, and from the traced socket of the lower incisor.

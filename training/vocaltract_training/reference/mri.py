@@ -7,8 +7,8 @@ import numpy as np
 from scipy.signal import correlate
 from scipy.signal.windows import hann
 
-from vocaltract.anatomy import FRAME_RATE, SAMPLE_RATE, Floats
 from vocaltract.phonemes.symbols import Phone
+from vocaltract.units import FRAME_RATE, SAMPLE_RATE, Floats
 from vocaltract_training.corpus import HOP, Corpus, CorpusIndex, Split, Utterance, write_arrays, write_index
 from vocaltract_training.geometry import Array, at_frame_rate
 from vocaltract_training.reference.contour_alignment import align_contours, without_edge_silence

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from vocaltract.model_folder import DEFAULT_AUDIO_MODEL, DEFAULT_LIVE_MODEL, DEFAULT_PHONEME_MODEL
+from vocaltract.model_folder.catalogue import DEFAULT_AUDIO_MODEL, DEFAULT_LIVE_MODEL, DEFAULT_PHONEME_MODEL
 from vocaltract_training.corpus import INDEX_FILE, Corpus
 from vocaltract_training.evaluation.contours import contour_errors
 from vocaltract_training.evaluation.report import english_scores, record_scores

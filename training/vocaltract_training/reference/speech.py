@@ -8,8 +8,8 @@ import soundfile
 from rich.progress import track
 from scipy.signal import resample_poly
 
-from vocaltract.anatomy import SAMPLE_RATE, Floats
 from vocaltract.phonemes.symbols import Phone
+from vocaltract.units import SAMPLE_RATE, Floats
 from vocaltract_training.corpus import HOP, Corpus, CorpusIndex, Utterance, write_arrays, write_index
 from vocaltract_training.reference import speech_sources as sources
 from vocaltract_training.reference.aligner import Aligner, variants_of, words_of

@@ -8,7 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from vocaltract.anatomy import ARTICULATORS, Floats
+from vocaltract.tract.parts import ARTICULATORS
+from vocaltract.units import Floats
 from vocaltract_training.geometry import Array, resample, rigid_fit, rounded, velum_midline
 from vocaltract_training.reference.head import lower_incisor
 

@@ -4,8 +4,8 @@ import numpy as np
 import torch
 from torch.nn import functional
 
-from vocaltract.anatomy import Floats
-from vocaltract.vcv.imaging import VIEW_SIZE, Placement, blur, view_grid
+from vocaltract.mri.imaging import VIEW_SIZE, Placement, blur, view_grid
+from vocaltract.units import Floats
 
 # Lips to rear wall and nasal floor to larynx in an average USC-TIMIT frame, in a frame of -1..1.
 _AVERAGE_VIEW = torch.tensor([[0.63, 0.0, -0.06], [0.0, 0.63, -0.03]])

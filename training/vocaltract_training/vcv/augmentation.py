@@ -6,8 +6,8 @@ import numpy as np
 from numpy.random import Generator
 from scipy.ndimage import gaussian_filter
 
-from vocaltract.anatomy import Floats
-from vocaltract.vcv.imaging import VIEW_SIZE, Placement, blur, similarity, view_grid
+from vocaltract.mri.imaging import VIEW_SIZE, Placement, blur, similarity, view_grid
+from vocaltract.units import Floats
 
 
 def smooth_field(random: Generator, sigma: float, count: int = 1) -> Floats:

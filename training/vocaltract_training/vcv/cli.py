@@ -8,8 +8,8 @@ import typer
 
 from vocaltract.cli.terminal import reporting_errors, say
 from vocaltract.errors import InputError
-from vocaltract.model_folder import DEFAULT_VCV_MODEL, Catalogue
-from vocaltract.vcv.classifier import VcvModel
+from vocaltract.model_folder.catalogue import DEFAULT_VCV_MODEL, Catalogue
+from vocaltract.mri.classifier import VcvModel
 from vocaltract_training.vcv import evaluation, recipe, scores, usc75, usc_sample
 from vocaltract_training.vcv.clips import read_clips, write_clips
 from vocaltract_training.vcv.export import record_scores

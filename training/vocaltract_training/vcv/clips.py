@@ -11,8 +11,8 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 
 from vocaltract.errors import InputError
 from vocaltract.limits import Limits
-from vocaltract.vcv.labels import CONSONANTS, LABELS, VOWELS
-from vocaltract.vcv.video import Video, decode_video
+from vocaltract.media.video import Video, decode_video
+from vocaltract.mri.labels import CONSONANTS, LABELS, VOWELS
 
 # Corpora record /v/ too. Its tokens show where speech is, but they are not a class.
 _UNCLASSED = tuple(f"{vowel}v{vowel}" for vowel in VOWELS)

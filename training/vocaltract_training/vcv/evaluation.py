@@ -7,9 +7,9 @@ import numpy as np
 from scipy import ndimage
 
 from vocaltract.errors import InputError
-from vocaltract.vcv.classifier import VcvModel
-from vocaltract.vcv.labels import LABELS, consonant_of, vowel_of
-from vocaltract.vcv.video import Video
+from vocaltract.media.video import Video
+from vocaltract.mri.classifier import VcvModel
+from vocaltract.mri.labels import LABELS, consonant_of, vowel_of
 from vocaltract_training.vcv.clips import Clip, by_video
 from vocaltract_training.vcv.scores import Prediction
 

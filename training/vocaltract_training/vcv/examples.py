@@ -7,9 +7,9 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from vocaltract.anatomy import Floats
-from vocaltract.vcv.imaging import VIEW_RATE, Placement, cut_view, even_out, resample_frames
-from vocaltract.vcv.video import Times
+from vocaltract.media.video import Times, resample_frames
+from vocaltract.mri.imaging import VIEW_RATE, Placement, cut_view, even_out
+from vocaltract.units import Floats
 from vocaltract_training.vcv.augmentation import bent_grid, misplacement, other_scanner
 
 UNKNOWN = -1

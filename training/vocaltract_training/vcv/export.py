@@ -9,11 +9,11 @@ import torch
 from PIL import Image
 
 from vocaltract.errors import ModelError
-from vocaltract.manifest import GRAPH_FILE, VcvManifest
-from vocaltract.model_folder import read_manifest
-from vocaltract.vcv.imaging import VIEW_SIZE
-from vocaltract.vcv.labels import LABELS
-from vocaltract.vcv.registration import LOCATOR_FILE
+from vocaltract.model_folder.catalogue import read_manifest
+from vocaltract.model_folder.manifest import GRAPH_FILE, VcvManifest
+from vocaltract.mri.imaging import VIEW_SIZE
+from vocaltract.mri.labels import LABELS
+from vocaltract.mri.registration import LOCATOR_FILE
 from vocaltract_training.onnx_export import check_parity, checksums, export_graph, write_manifest
 from vocaltract_training.vcv.networks import Ensemble, LocatorNetwork, Lrcn
 from vocaltract_training.vcv.phantom import ATLAS_FILE

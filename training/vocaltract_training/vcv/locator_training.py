@@ -11,8 +11,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional
 
-from vocaltract.anatomy import Floats
-from vocaltract.vcv.imaging import (
+from vocaltract.mri.imaging import (
     LOCATOR_ZOOM,
     VIEW_SIZE,
     Placement,
@@ -21,7 +20,8 @@ from vocaltract.vcv.imaging import (
     similarity,
     view_grid,
 )
-from vocaltract.vcv.registration import MIRROR, Locator
+from vocaltract.mri.registration import MIRROR, Locator
+from vocaltract.units import Floats
 from vocaltract_training.vcv.augmentation import bent_grid, misplacement, other_scanner, smooth_field
 from vocaltract_training.vcv.networks import LocatorNetwork
 from vocaltract_training.vcv.optimisation import optimise

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from vocaltract.vcv.labels import VOWELS
+from vocaltract.mri.labels import VOWELS
 from vocaltract_training.vcv.examples import UNKNOWN, Example, Source
 from vocaltract_training.vcv.networks import Ensemble, Lrcn, Reading
 from vocaltract_training.vcv.optimisation import optimise

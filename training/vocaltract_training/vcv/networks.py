@@ -7,9 +7,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from vocaltract.mri.imaging import LOCATOR_ZOOM, VIEW_SIZE
+from vocaltract.mri.labels import CONSONANTS, VOWELS
 from vocaltract.phonemes.symbols import ENGLISH
-from vocaltract.vcv.imaging import LOCATOR_ZOOM, VIEW_SIZE
-from vocaltract.vcv.labels import CONSONANTS, VOWELS
 
 _FEATURES = 128
 _SPELLED_APART = {"g": "ɡ", "th": "θ", "sh": "ʃ", "r": "ɹ"}

@@ -13,10 +13,10 @@ from torch.nn import functional
 from transformers import ResNetModel
 
 from vocaltract.errors import InputError
-from vocaltract.manifest import GRAPH_FILE
-from vocaltract.model_folder import DEFAULT_VCV_MODEL, SHIPPED
-from vocaltract.vcv.labels import CONSONANTS, LABELS, VOWELS, vowel_of
-from vocaltract.vcv.token_frames import PAPER_FRAMES, whole_frames
+from vocaltract.model_folder.catalogue import DEFAULT_VCV_MODEL, SHIPPED
+from vocaltract.model_folder.manifest import GRAPH_FILE
+from vocaltract.mri.labels import CONSONANTS, LABELS, VOWELS, vowel_of
+from vocaltract.mri.token_frames import PAPER_FRAMES, whole_frames
 from vocaltract_training.onnx_export import check_parity, export_graph
 from vocaltract_training.vcv.clips import Clip, by_video
 from vocaltract_training.vcv.evaluation import label_in

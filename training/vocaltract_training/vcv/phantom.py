@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from PIL import Image
 from scipy.ndimage import map_coordinates
 
-from vocaltract.model_folder import DEFAULT_VCV_MODEL, SHIPPED
+from vocaltract.model_folder.catalogue import DEFAULT_VCV_MODEL, SHIPPED
 
 ATLAS_FILE = "atlas.png"
 

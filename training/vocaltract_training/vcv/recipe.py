@@ -11,9 +11,9 @@ import rich
 import torch
 from PIL import Image
 
-from vocaltract.model_folder import DEFAULT_VCV_MODEL
-from vocaltract.vcv.classifier import VcvModel
-from vocaltract.vcv.registration import Locator, refine, register
+from vocaltract.model_folder.catalogue import DEFAULT_VCV_MODEL
+from vocaltract.mri.classifier import VcvModel
+from vocaltract.mri.registration import Locator, refine, register
 from vocaltract_training.vcv.atlas import fit_to_atlas
 from vocaltract_training.vcv.clips import Clip, by_video
 from vocaltract_training.vcv.evaluation import CONDITIONS, predict

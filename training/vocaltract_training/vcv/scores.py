@@ -9,8 +9,8 @@ from matplotlib.figure import Figure
 from rich.table import Table
 from scipy.stats import binomtest
 
-from vocaltract.vcv.classification import Token, best_first
-from vocaltract.vcv.labels import CONSONANTS, VOWELS, consonant_of, place_of, vowel_of
+from vocaltract.mri.classification import Token, best_first
+from vocaltract.mri.labels import CONSONANTS, VOWELS, consonant_of, place_of, vowel_of
 
 Prediction = Mapping[str, float]
 """Each label's probability. It is empty for a clip that was refused, which counts as wrong."""

@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse.linalg import svds
 
-from vocaltract.anatomy import Floats
+from vocaltract.mri.imaging import Placement, blur, cut_view, even_out
 from vocaltract.phonemes.symbols import ENGLISH, SILENCE, Phone
-from vocaltract.vcv.imaging import Placement, blur, cut_view, even_out
+from vocaltract.units import Floats
 from vocaltract_training.reference.aligner import variants_of, words_of
 from vocaltract_training.vcv.sentences import SENTENCE_RATE, Sentence
 

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from vocaltract.anatomy import Floats
+from vocaltract.media.video import Times, Video
+from vocaltract.mri.imaging import VIEW_RATE, VIEW_SIZE, Placement, view_grid
+from vocaltract.mri.labels import CONSONANTS, LABELS, VOWELS
 from vocaltract.phonemes.symbols import ENGLISH, SILENCE, Phone
 from vocaltract.phonemes.symbols import VOWELS as ENGLISH_VOWELS
-from vocaltract.vcv.imaging import VIEW_RATE, VIEW_SIZE, Placement, view_grid
-from vocaltract.vcv.labels import CONSONANTS, LABELS, VOWELS
-from vocaltract.vcv.video import Times, Video
+from vocaltract.units import Floats
 from vocaltract_training.vcv.examples import Distortion, Example
 from vocaltract_training.vcv.networks import CONSONANT_PHONEMES
 

@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 from scipy.io import loadmat
 
-from vocaltract.anatomy import Floats
-from vocaltract.vcv.video import Video, decode_video
+from vocaltract.media.video import Video, decode_video
+from vocaltract.units import Floats
 from vocaltract_training.reference.speech_sources import usc_prompts
 
 # Some files declare another rate than the one at which they were recorded.

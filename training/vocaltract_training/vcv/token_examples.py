@@ -7,10 +7,10 @@ import numpy as np
 from numpy.random import Generator
 
 from vocaltract.errors import InputError
-from vocaltract.vcv.imaging import VIEW_RATE, Placement
-from vocaltract.vcv.labels import LABELS
-from vocaltract.vcv.registration import Locator, refine, register
-from vocaltract.vcv.video import Video
+from vocaltract.media.video import Video
+from vocaltract.mri.imaging import VIEW_RATE, Placement
+from vocaltract.mri.labels import LABELS
+from vocaltract.mri.registration import Locator, refine, register
 from vocaltract_training.vcv.clips import Clip, by_video
 from vocaltract_training.vcv.examples import UNKNOWN, Distortion, Example
 

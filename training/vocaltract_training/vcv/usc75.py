@@ -7,8 +7,8 @@ from pathlib import Path
 from rich.progress import track
 
 from vocaltract.errors import InputError
-from vocaltract.vcv.classification import Token
-from vocaltract.vcv.classifier import VcvModel
+from vocaltract.mri.classification import Token
+from vocaltract.mri.classifier import VcvModel
 from vocaltract_training.vcv.clips import Clip, read_video, split_by_speaker
 
 _NAME = re.compile(r"(sub\d+)_2drt_\d+_vcv([123])_r\d+_video\.mp4")

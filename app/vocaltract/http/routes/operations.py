@@ -7,9 +7,9 @@ from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 from pydantic import BaseModel, Field
 
-from vocaltract.http.problems import documented
-from vocaltract.http.service import CurrentService
-from vocaltract.manifest import InversionManifest, VcvManifest
+from vocaltract.http.replies.problems import documented
+from vocaltract.http.running.service import CurrentService
+from vocaltract.model_folder.manifest import InversionManifest, VcvManifest
 
 probes = APIRouter(prefix="/health", tags=["operations"])
 router = APIRouter(tags=["operations"], responses=documented(401, 403))

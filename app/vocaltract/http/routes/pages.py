@@ -6,14 +6,13 @@ from pathlib import Path
 from fastapi import APIRouter, Request, Response
 from fastapi.staticfiles import StaticFiles
 
-import vocaltract
-from vocaltract.http.access import WEB_PATH
+from vocaltract.http.requests.access import WEB_PATH
 
 router = APIRouter(include_in_schema=False)
 
 # Browsers refuse a module of another type, and Windows' registry often names another.
 mimetypes.add_type("text/javascript", ".js")
-_files = StaticFiles(directory=Path(vocaltract.__file__).parent / "web")
+_files = StaticFiles(directory=Path(__file__).parents[2] / "web")
 
 
 @router.api_route("/", methods=["GET", "HEAD"])

@@ -4,14 +4,14 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 
-from vocaltract.http import schemas
-from vocaltract.http.bodies import JSON, MULTIPART, Upload
-from vocaltract.http.forms import CompareForm, InvertForm, InvertJson
-from vocaltract.http.job import Job
-from vocaltract.http.openapi import SHAPE_RESPONSES, request_body
-from vocaltract.http.reply import Reply
-from vocaltract.http.service import CurrentService
-from vocaltract.http.shape_reply import ShapeOptions, comparison_reply, inversion_reply
+from vocaltract.http.replies import schemas
+from vocaltract.http.replies.reply import Reply
+from vocaltract.http.replies.shapes import ShapeOptions, comparison_reply, inversion_reply
+from vocaltract.http.requests.bodies import JSON, MULTIPART, Upload
+from vocaltract.http.requests.forms import CompareForm, InvertForm, InvertJson
+from vocaltract.http.routes.openapi import SHAPE_RESPONSES, request_body
+from vocaltract.http.running.job import Job
+from vocaltract.http.running.service import CurrentService
 
 router = APIRouter(tags=["shapes"], responses=SHAPE_RESPONSES)
 

@@ -8,12 +8,12 @@ from fastapi import APIRouter, WebSocket, WebSocketDisconnect
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from starlette.exceptions import HTTPException
 
-from vocaltract.anatomy import SAMPLE_RATE
 from vocaltract.errors import InputError
-from vocaltract.http.problems import as_problem, busy, explain
-from vocaltract.http.service import CurrentService, Service
-from vocaltract.live import HIGHEST_RATE, LOWEST_RATE, SAMPLE_BYTES, LiveStream
-from vocaltract.model_folder import DEFAULT_LIVE_MODEL
+from vocaltract.http.replies.problems import as_problem, busy, explain
+from vocaltract.http.running.service import CurrentService, Service
+from vocaltract.inversion.live import HIGHEST_RATE, LOWEST_RATE, SAMPLE_BYTES, LiveStream
+from vocaltract.model_folder.catalogue import DEFAULT_LIVE_MODEL
+from vocaltract.units import SAMPLE_RATE
 
 router = APIRouter()
 

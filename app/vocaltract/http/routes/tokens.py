@@ -5,9 +5,9 @@ import time
 from fastapi import APIRouter, HTTPException, Response
 from pydantic import BaseModel, Field
 
-from vocaltract.http.access import Credential, CurrentKey
-from vocaltract.http.problems import documented
-from vocaltract.http.service import CurrentService
+from vocaltract.http.replies.problems import documented
+from vocaltract.http.requests.access import Credential, CurrentKey
+from vocaltract.http.running.service import CurrentService
 
 router = APIRouter(tags=["operations"], responses=documented(401, 403))
 

@@ -5,15 +5,15 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Query
 from pydantic import BaseModel, ConfigDict, Field
 
-from vocaltract.http import schemas
-from vocaltract.http.bodies import MULTIPART, Upload
-from vocaltract.http.forms import VcvForm
-from vocaltract.http.job import Job
-from vocaltract.http.openapi import request_body
-from vocaltract.http.problems import documented
-from vocaltract.http.reply import Reply
-from vocaltract.http.service import CurrentService
-from vocaltract.model_folder import DEFAULT_VCV_MODEL
+from vocaltract.http.replies import schemas
+from vocaltract.http.replies.problems import documented
+from vocaltract.http.replies.reply import Reply
+from vocaltract.http.requests.bodies import MULTIPART, Upload
+from vocaltract.http.requests.forms import VcvForm
+from vocaltract.http.routes.openapi import request_body
+from vocaltract.http.running.job import Job
+from vocaltract.http.running.service import CurrentService
+from vocaltract.model_folder.catalogue import DEFAULT_VCV_MODEL
 
 router = APIRouter(tags=["real-time MRI"])
 

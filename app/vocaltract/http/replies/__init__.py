@@ -1,0 +1,1 @@
+"""What goes out: shapes, problems and their schemas."""

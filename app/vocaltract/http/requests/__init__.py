@@ -1,0 +1,1 @@
+"""What comes in: who may call, and the fields of a body."""

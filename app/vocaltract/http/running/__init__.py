@@ -1,0 +1,1 @@
+"""What the service does around a request: queueing, batching, logging and starting."""

@@ -1,0 +1,1 @@
+"""One inversion model and its result, offline and live."""

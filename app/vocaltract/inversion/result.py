@@ -1,0 +1,69 @@
+"""What an inversion model gives."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vocaltract.phonemes.symbols import Phone
+from vocaltract.units import Floats
+
+Source = Literal["audio", "phonemes"]
+
+
+@dataclass(frozen=True)
+class Inversion:
+    """The vocal tract over time, in millimetres. Frame k is the shape at k / frame_rate seconds."""
+
+    model: str
+    source: Source
+    frame_rate: int
+    contours: dict[str, Floats] = field(repr=False)  # [frames, 50, 2] for each articulator
+    outlines: dict[str, Floats] = field(repr=False)  # the same for the other moving parts
+    fixed: dict[str, Floats] = field(repr=False)  # [50, 2] for each still part
+    tract_variables: dict[str, Floats] = field(repr=False)  # [frames]
+    phones: list[Phone]
+    voicing: Floats | None = field(repr=False)  # [frames], 0 to 1
+    confidence: Floats | None = field(repr=False)  # [frames], 0 to 1
+    log_posteriors: Floats | None = field(default=None, repr=False)  # [frames, inventory]
+
+    @property
+    def frames(self) -> int:
+        return len(next(iter(self.contours.values())))
+
+    def at_frames(self, frames: NDArray[np.intp]) -> "Inversion":
+        """These frames alone, in this order. The phones stay as they are."""
+        contours, outlines, variables = (
+            {name: values[frames] for name, values in group.items()}
+            for group in (self.contours, self.outlines, self.tract_variables)
+        )
+        voicing, confidence, log_posteriors = (
+            None if values is None else values[frames]
+            for values in (self.voicing, self.confidence, self.log_posteriors)
+        )
+        return replace(
+            self,
+            contours=contours,
+            outlines=outlines,
+            tract_variables=variables,
+            voicing=voicing,
+            confidence=confidence,
+            log_posteriors=log_posteriors,
+        )
+
+    def as_dict(self, *, outlines: bool = False) -> dict[str, Any]:
+        """The JSON document, with its arrays left for orjson's `OPT_SERIALIZE_NUMPY` to write."""
+        return {
+            "model": self.model,
+            "source": self.source,
+            "frame_rate": self.frame_rate,
+            "units": "mm",
+            "contours": self.contours,
+            **({"outlines": self.outlines} if outlines else {}),
+            "fixed": self.fixed,
+            "tract_variables": self.tract_variables,
+            "phones": [{"symbol": each.symbol, "start": each.start, "end": each.end} for each in self.phones],
+            "voicing": self.voicing,
+            "confidence": self.confidence,
+        }

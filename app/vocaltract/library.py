@@ -1,0 +1,145 @@
+"""The library's short way in: one call, with the models loaded on first use."""
+
+import io
+import os
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vocaltract.errors import InputError
+from vocaltract.inversion.result import Inversion
+from vocaltract.inverter import Audio, Inverter
+from vocaltract.limits import DEFAULT_LIMITS, Limits
+from vocaltract.media.audio import convert_samples
+from vocaltract.media.files import File, read_file
+from vocaltract.model_folder.catalogue import DEFAULT_VCV_MODEL, Catalogue, Model, find_model, model_path
+from vocaltract.mri.classification import Classification
+from vocaltract.mri.classifier import VcvModel
+from vocaltract.phonemes.notation import Alphabet
+from vocaltract.phonemes.script import Phonemes
+from vocaltract.practice.comparison import Comparison
+from vocaltract.units import SAMPLE_RATE, Floats
+
+
+def invert(
+    audio: File | Floats | None = None,
+    *,
+    text: str | None = None,
+    phonemes: Phonemes | None = None,
+    textgrid: File | None = None,
+    tier: str | None = None,
+    alphabet: Alphabet | None = None,
+    sample_rate: int | None = None,
+    model: Model | None = None,
+    models_dir: str | os.PathLike[str] | None = None,
+    limits: Limits = DEFAULT_LIMITS,
+) -> Inversion:
+    """The vocal tract over time, for audio, for English text, phonemes or a TextGrid, or for both.
+
+    A file is a path or its bytes; an array of samples needs its `sample_rate`. A model is a name or a
+    model folder, and `models_dir` holds further ones. Raises `InputError` if the input cannot be used.
+    """
+    inverter, name = inverter_for(model, models_dir, limits)
+    return inverter.invert(
+        None if audio is None else _audio(audio, sample_rate, limits),
+        text=text,
+        phonemes=phonemes,
+        textgrid=None if textgrid is None else read_file(textgrid, limits),
+        tier=tier,
+        alphabet=alphabet,
+        model=name,
+    )
+
+
+def compare(
+    attempt: File | Floats,
+    target: File | Floats | None = None,
+    *,
+    text: str | None = None,
+    phonemes: Phonemes | None = None,
+    alphabet: Alphabet | None = None,
+    sample_rate: int | None = None,
+    model: Model | None = None,
+    models_dir: str | os.PathLike[str] | None = None,
+    limits: Limits = DEFAULT_LIMITS,
+) -> Comparison:
+    """An attempt against its target, sound by sound.
+
+    The target is a model recording, English text, or phonemes between slashes or square brackets. `text`
+    and `phonemes` give it with no guessing, or say what the model recording says.
+    """
+    inverter, name = inverter_for(model, models_dir, limits)
+    if isinstance(target, str) and text is None and phonemes is None:
+        if target[:1] + target[-1:] in ("//", "[]"):
+            target, phonemes = None, target
+        elif not _names_a_file(target):
+            target, text = None, target
+    return inverter.compare(
+        _audio(attempt, sample_rate, limits),
+        text=text,
+        phonemes=phonemes,
+        recording=None if target is None else _audio(target, sample_rate, limits),
+        alphabet=alphabet,
+        model=name,
+    )
+
+
+def classify_vcv(
+    video: File | NDArray[Any],
+    *,
+    fps: float | None = None,
+    split: bool | None = None,
+    use_sound: bool = False,
+    model: Model | None = None,
+    models_dir: str | os.PathLike[str] | None = None,
+    limits: Limits = DEFAULT_LIMITS,
+) -> Classification:
+    """Ranked labels for each vowel-consonant-vowel token in a midsagittal real-time MRI video.
+
+    The video is a path, a file's bytes, or an array of [frames, height, width]. `fps` gives or overrides
+    its rate. A long recording is split into its tokens unless `split` is False. `use_sound` settles voicing
+    from the sound track. A model is a name or a model folder. Raises `InputError` if the video is unusable.
+    """
+    if isinstance(video, np.ndarray):
+        file = io.BytesIO()
+        np.save(file, video)
+        video = file.getvalue()
+    classifier = _classifier(find_model(model or DEFAULT_VCV_MODEL, "vcv", models_dir), limits)
+    return classifier.classify(read_file(video, limits), fps=fps, split=split, use_sound=use_sound)
+
+
+def inverter_for(
+    model: Model | None, models_dir: str | os.PathLike[str] | None, limits: Limits
+) -> tuple[Inverter, str | None]:
+    """An inverter that has the model, and the model's name in it."""
+    further = () if models_dir is None else (Path(models_dir).resolve(),)
+    if model and (folder := model_path(model)):
+        return _inverter((*further, folder), limits), folder.name
+    return _inverter(further, limits), str(model) if model else None
+
+
+@lru_cache(maxsize=4)
+def _inverter(further: tuple[Path, ...], limits: Limits) -> Inverter:
+    return Inverter(Catalogue(*further), limits)
+
+
+@lru_cache(maxsize=4)
+def _classifier(folder: Path, limits: Limits) -> VcvModel:
+    return VcvModel(folder, limits)
+
+
+def _audio(audio: File | Floats, sample_rate: int | None, limits: Limits) -> Audio:
+    if not isinstance(audio, np.ndarray):
+        return read_file(audio, limits)
+    if sample_rate is None:
+        raise InputError(f"An array of samples needs its rate, such as sample_rate={SAMPLE_RATE}.")
+    return convert_samples(audio, int(sample_rate), limits)
+
+
+def _names_a_file(target: str) -> bool:
+    """Whether it ends as a file's name does, and not as a sentence does."""
+    suffix = target.rpartition(".")[2]
+    return "." in target and 3 <= len(suffix) <= 4 and suffix.isalnum() and suffix[0].isalpha()

@@ -1,0 +1,1 @@
+"""Bytes to samples and frames: audio, video, DICOM and archives."""

@@ -1,0 +1,105 @@
+"""What the classifier says about a video."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from praatio.utilities.textgrid_io import getTextgridAsStr
+
+from vocaltract.mri.labels import consonant_of, place_of, vowel_of
+
+_TOP = 10
+
+
+@dataclass(frozen=True)
+class Token:
+    """One VCV utterance. Every mapping is from a name to its probability, best first."""
+
+    start: float
+    end: float
+    probabilities: dict[str, float]
+    voicing: float | None = None
+    """Probability that the consonant is voiced, by the sound track, if that was asked for."""
+
+    @property
+    def label(self) -> str:
+        return next(iter(self.probabilities))
+
+    @property
+    def vowel(self) -> dict[str, float]:
+        return self._summed_by(vowel_of)
+
+    @property
+    def consonant(self) -> dict[str, float]:
+        return self._summed_by(consonant_of)
+
+    @property
+    def place(self) -> dict[str, float]:
+        return self._summed_by(place_of)
+
+    def as_dict(self) -> dict[str, Any]:
+        best = list(self.probabilities.items())[:_TOP]
+        return {
+            "label": self.label,
+            "start": round(self.start, 3),
+            "end": round(self.end, 3),
+            "top": [{"label": label, "probability": probability} for label, probability in best],
+            "vowel": self.vowel,
+            "consonant": self.consonant,
+            "place": self.place,
+            "voicing": self.voicing,
+        }
+
+    def _summed_by(self, part_of: Callable[[str], str | None]) -> dict[str, float]:
+        sums: dict[str, float] = {}
+        for label, probability in self.probabilities.items():
+            if part := part_of(label):
+                sums[part] = min(1.0, sums.get(part, 0.0) + probability)
+        return best_first(sums)
+
+
+@dataclass(frozen=True)
+class Classification:
+    """A video's tokens in time order: one for a cut clip, and never none."""
+
+    model: str
+    frame_rate: float
+    duration: float
+    tokens: list[Token]
+
+    @property
+    def label(self) -> str:
+        """The label of the first token, which in a cut clip is the only one."""
+        return self.tokens[0].label
+
+    def as_dict(self) -> dict[str, Any]:
+        """The JSON reply: the first token's fields, then every token under `tokens`."""
+        return {
+            "model": self.model,
+            **self.tokens[0].as_dict(),
+            "frame_rate": round(self.frame_rate, 3),
+            "duration": round(self.duration, 3),
+            "tokens": [token.as_dict() for token in self.tokens],
+        }
+
+    def as_textgrid(self) -> str:
+        """A Praat TextGrid with the tiers `vcv` and `probability`."""
+        texts: dict[str, Callable[[Token], str]] = {
+            "vcv": lambda token: token.label,
+            "probability": lambda token: f"{token.probabilities[token.label]:.2f}",
+        }
+        extent = {"xmin": 0, "xmax": round(self.duration, 3)}
+        tiers = [
+            {
+                "class": "IntervalTier",
+                "name": name,
+                "entries": [(round(each.start, 3), round(each.end, 3), text(each)) for each in self.tokens],
+                **extent,
+            }
+            for name, text in texts.items()
+        ]
+        return str(getTextgridAsStr({"tiers": tiers, **extent}, "long_textgrid", includeBlankSpaces=True))
+
+
+def best_first(probabilities: dict[str, float]) -> dict[str, float]:
+    return dict(sorted(probabilities.items(), key=lambda item: -item[1]))

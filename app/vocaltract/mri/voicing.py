@@ -1,0 +1,59 @@
+"""Voicing from the sound track, which tells apart the stops that look alike."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from vocaltract.mri.classification import Token, best_first
+from vocaltract.mri.labels import VOICED_TWIN, consonant_of
+from vocaltract.units import SAMPLE_RATE, Floats
+
+_WINDOW, _HOP, _TRANSFORM = 512, 80, 1024
+_PITCH_LAGS = slice(SAMPLE_RATE // 400, SAMPLE_RATE // 70)
+# Seconds from the middle of the consonant. The closure is left out: a scanner's bore fills it with echo.
+_FIRST_VOWEL, _RELEASE = (-0.25, -0.08), (0.02, 0.2)
+# English p, t and k are told from b, d and g by a delay of about this long before the voice returns.
+_BOUNDARY_SECONDS, _SPREAD_SECONDS = 0.05, 0.015
+
+
+def voicing_log_odds(sound: Floats, consonant_time: float) -> float | None:
+    """The log odds that a stop is voiced, or None if no voice is heard in the vowel before it."""
+    vowel, release = (_periodicity(sound, consonant_time, span) for span in (_FIRST_VOWEL, _RELEASE))
+    if not len(vowel) or not len(release) or np.median(vowel) < 0.6:
+        return None
+    voiceless = ((0.9 - release / np.median(vowel)) / 0.3).clip(0, 1).sum() * _HOP / SAMPLE_RATE
+    return float(np.clip((_BOUNDARY_SECONDS - voiceless) / _SPREAD_SECONDS, -3, 3))
+
+
+def _periodicity(sound: Floats, time: float, span: tuple[float, float]) -> Floats:
+    """The autocorrelation's peak every 5 ms, below 1 kHz, where a scanner is quietest."""
+    start, end = (round((time + offset) * SAMPLE_RATE) for offset in span)
+    samples = sound[max(0, start - _WINDOW // 2) : max(0, end + _WINDOW // 2)]
+    if len(samples) < _WINDOW:
+        return np.zeros(0, np.float32)
+    taper = np.hanning(_WINDOW)
+    frames = np.lib.stride_tricks.sliding_window_view(samples, _WINDOW)[::_HOP]
+    hertz = np.fft.rfftfreq(_TRANSFORM, 1 / SAMPLE_RATE)
+    power = np.abs(np.fft.rfft(frames * taper, _TRANSFORM)) ** 2 * ((hertz > 70) & (hertz < 1000))
+    correlation = np.fft.irfft(power)
+    of_taper = np.fft.irfft(np.abs(np.fft.rfft(taper, _TRANSFORM)) ** 2)
+    overlap = (of_taper[_PITCH_LAGS] / of_taper[0]).clip(0.5)
+    peaks: Floats = (correlation[:, _PITCH_LAGS] / overlap).max(1) / (correlation[:, 0] + 1e-12)
+    return peaks
+
+
+def with_voicing(token: Token, log_odds: float | None) -> Token:
+    """Shares each pair's probability, such as that of apa and aba, by the sound. Other labels keep theirs."""
+    if log_odds is None:
+        return token
+    voiced = float(1 / (1 + np.exp(-log_odds)))
+    probabilities = dict(token.probabilities)
+    for label in token.probabilities:
+        consonant = consonant_of(label) or ""
+        twin = label.replace(consonant, VOICED_TWIN.get(consonant, "?"))
+        if twin in probabilities:
+            pair = probabilities[label] + probabilities[twin]
+            probabilities[label], probabilities[twin] = pair * (1 - voiced), pair * voiced
+    settled = replace(token, probabilities=best_first(probabilities))
+    is_stop = consonant_of(settled.label) in (*VOICED_TWIN, *VOICED_TWIN.values())
+    return replace(settled, voicing=voiced if is_stop else None)

@@ -1,0 +1,1 @@
+"""An attempt against its target: verdicts and cues."""

@@ -1,0 +1,134 @@
+"""An attempt beside its target, sound by sound."""
+
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from vocaltract.errors import InputError
+from vocaltract.inversion.model import InversionModel
+from vocaltract.inversion.result import Inversion
+from vocaltract.model_folder.manifest import InversionManifest
+from vocaltract.phonemes.alignment import align
+from vocaltract.phonemes.symbols import SILENCE, Phone
+from vocaltract.phonemes.timing import frames_of
+from vocaltract.phonemes.transcript import PAUSE, Transcript
+from vocaltract.practice.cues import cue_from_shapes
+from vocaltract.practice.judge import Judge, Verdict
+
+
+@dataclass(frozen=True)
+class SoundComparison:
+    """One sound of the target, and what the attempt did in its place."""
+
+    symbol: str
+    start: float  # seconds in the attempt
+    end: float
+    heard: str | None  # None where nothing was heard
+    verdict: Verdict
+    score: float  # 0 to 1: how likely it is that the target sound was said
+    differences: dict[str, float]  # each tract variable in mm, attempt minus target
+    cue: str | None  # None where the sound is right
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Both shapes on the attempt's frames, so that one can be drawn over the other."""
+
+    attempt: Inversion
+    target: Inversion
+    sounds: list[SoundComparison]
+
+    def as_dict(self, *, outlines: bool = False) -> dict[str, Any]:
+        """The JSON document, in the manner of `Inversion.as_dict`."""
+        return {
+            "attempt": self.attempt.as_dict(outlines=outlines),
+            "target": self.target.as_dict(outlines=outlines),
+            "sounds": [asdict(sound) for sound in self.sounds],
+        }
+
+
+def compare_with_transcript(
+    attempt: Inversion, transcript: Transcript, manifest: InversionManifest, drawer: InversionModel
+) -> Comparison:
+    """The target is drawn by a phoneme model, with the attempt's own timing."""
+    slots = _slots(attempt, transcript, manifest)
+    target = drawer.from_phones(slots)
+    frames = np.arange(attempt.frames) * target.frame_rate // attempt.frame_rate
+    target = replace(target.at_frames(frames), frame_rate=attempt.frame_rate)
+    return _judged(attempt, target, manifest, None)
+
+
+def compare_with_recording(
+    attempt: Inversion, recording: Inversion, manifest: InversionManifest
+) -> Comparison:
+    """The target is the recording's shapes, with each of its phones stretched to the attempt's."""
+    slots = _slots(attempt, [((phone.symbol,),) for phone in recording.phones], manifest)
+    own, theirs = _edges(slots, attempt), _edges(recording.phones, recording)
+    frames = np.interp(np.arange(attempt.frames) + 0.5, own, theirs).astype(np.intp)
+    target = replace(recording.at_frames(np.minimum(frames, recording.frames - 1)), phones=slots)
+    return _judged(attempt, target, manifest, recording)
+
+
+def _sounds(phones: list[Phone]) -> list[Phone]:
+    return [phone for phone in phones if phone.symbol != SILENCE]
+
+
+def _edges(phones: list[Phone], inversion: Inversion) -> list[int]:
+    """In frames: the start, each sound's start and end, and the end."""
+    spans = (frames_of(phone, inversion.frame_rate) for phone in _sounds(phones))
+    return [0, *(edge for span in spans for edge in (span.start, span.stop)), inversion.frames]
+
+
+def _slots(attempt: Inversion, transcript: Transcript, manifest: InversionManifest) -> list[Phone]:
+    if all(word == PAUSE for word in transcript):
+        raise InputError("The target is all silence. Send a target with speech in it.")
+    assert attempt.log_posteriors is not None
+    return align(attempt.log_posteriors, transcript, manifest.inventory, attempt.frame_rate)
+
+
+def _judged(
+    attempt: Inversion, target: Inversion, manifest: InversionManifest, recording: Inversion | None
+) -> Comparison:
+    judge = Judge(manifest)
+    models = iter(_sounds(recording.phones) if recording else [])
+    sounds, heard = [], []
+    for index, slot in enumerate(target.phones):
+        if slot.symbol == SILENCE:
+            heard.append(slot)
+            continue
+        accepted = judge.accepted(slot.symbol)
+        if recording is not None:
+            accepted = np.maximum(accepted, judge.accepted_from(recording, next(models)))
+        neighbours = {each.symbol for each in target.phones[max(index - 1, 0) : index + 2]} - {slot.symbol}
+        ruling = judge.rule(attempt, slot, neighbours, accepted)
+        differences = _differences(attempt, target, slot)
+        cue = ruling.cue
+        if ruling.verdict == "wrong" and cue is None:
+            cue = cue_from_shapes(differences) or "listen to the target, and try again"
+        sounds.append(
+            SoundComparison(
+                slot.symbol,
+                slot.start,
+                slot.end,
+                ruling.heard,
+                ruling.verdict,
+                ruling.score,
+                differences,
+                cue,
+            )
+        )
+        heard.append(replace(slot, symbol=ruling.heard or SILENCE))
+    return Comparison(replace(attempt, phones=heard), target, sounds)
+
+
+def _differences(attempt: Inversion, target: Inversion, slot: Phone) -> dict[str, float]:
+    """Over the middle half of the sound, where its neighbours bend it least."""
+    frames = frames_of(slot, attempt.frame_rate)
+    edge = (frames.stop - frames.start) // 4
+    middle = slice(frames.start + edge, frames.stop - edge)
+    return {
+        name: round(float((values[middle] - target.tract_variables[name][middle]).mean()), 2)
+        for name, values in attempt.tract_variables.items()
+        if name in target.tract_variables
+    }

@@ -1,0 +1,88 @@
+"""What to change so that one sound becomes another, in words for a child."""
+
+from collections.abc import Mapping
+
+from vocaltract.phonemes.sounds import SOUNDS, Consonant, Place, Vowel
+
+_TIP_PLACES: tuple[Place, ...] = ("teeth", "ridge", "behind ridge")
+_GESTURES: dict[Place, str] = {
+    "lips": "lips together",
+    "lip and teeth": "lower lip to the upper teeth",
+    "teeth": "tongue tip forward, between the teeth",
+    "ridge": "tongue tip up, just behind the teeth",
+    "behind ridge": "front of the tongue up and a little back",
+    "palate": "middle of the tongue higher",
+    "velum": "back of the tongue up, tip down",
+    "glottis": "mouth open, and just breathe out",
+    "w": "lips rounder, tongue tip down",
+    "r": "tongue tip up and back, without touching",
+}
+# For each tract variable, the cue where the attempt's value is too small, and where it is too large.
+_MOVES = {
+    "lip_aperture": ("lips further apart", "lips closer together"),
+    "lip_protrusion": ("lips further forward", "lips further back"),
+    "tongue_tip_degree": ("tongue tip lower", "tongue tip higher"),
+    "tongue_tip_place": ("tongue tip further back", "tongue tip further forward"),
+    "tongue_body_degree": ("back of the tongue lower", "back of the tongue higher"),
+    "tongue_root_degree": ("tongue further forward", "tongue further back"),
+    "velum_opening": ("let the air out through the nose", "air through the mouth, not the nose"),
+}
+_NOTICEABLE_MM = 1.0
+
+
+def cue_between(heard: str, target: str) -> str | None:
+    """The main thing to change, if both are sounds of English."""
+    match SOUNDS.get(heard), SOUNDS.get(target):
+        case Consonant() as said, Consonant() as meant:
+            return _consonant_cue(said, meant)
+        case Vowel() as said_vowel, Vowel() as meant_vowel:
+            return _vowel_cue(said_vowel, meant_vowel)
+        case Vowel(), Consonant() as meant:
+            return _GESTURES[meant.place]
+        case Consonant(), Vowel() as meant_vowel:
+            return _GESTURES["r"] if meant_vowel.rhotic else "mouth more open, voice on"
+    return None
+
+
+def cue_from_shapes(differences: Mapping[str, float]) -> str | None:
+    """The move that undoes the largest difference, attempt minus target, if any can be seen."""
+    name = max(sorted(differences.keys() & _MOVES), key=lambda each: abs(differences[each]), default=None)
+    if name is None or abs(differences[name]) < _NOTICEABLE_MM:
+        return None
+    return _MOVES[name][differences[name] > 0]
+
+
+def _consonant_cue(said: Consonant, meant: Consonant) -> str:
+    if said.place != meant.place:
+        if said.place in _TIP_PLACES and meant.place in _TIP_PLACES:
+            forward = _TIP_PLACES.index(said.place) > _TIP_PLACES.index(meant.place)
+            where = {"teeth": ", between the teeth", "ridge": ", just behind the teeth"}.get(meant.place, "")
+            return _MOVES["tongue_tip_place"][forward] + where
+        unround = ", lips less round" if said.place == "w" and meant.place in ("r", "ridge") else ""
+        return _GESTURES[meant.place] + unround
+    if "nasal" in (said.manner, meant.manner):
+        return _MOVES["velum_opening"][said.manner == "nasal"]
+    if said.manner == meant.manner:
+        return "voice on" if meant.voiced else "voice off, just air"
+    return {
+        "fricative": "leave a small gap, and keep the air flowing",
+        "approximant": "let the air flow round the sides of the tongue",
+    }.get(meant.manner, "stop the air fully, then let it go")
+
+
+def _vowel_cue(said: Vowel, meant: Vowel) -> str:
+    if said.rhotic != meant.rhotic:
+        return _GESTURES["r"] if meant.rhotic else "tongue tip down"
+    changes = [
+        (meant.height - said.height, "tongue higher", "tongue lower, mouth more open"),
+        (meant.backness - said.backness, "tongue further back", "tongue further forward"),
+        ((meant.rounding - said.rounding) * 0.6, "lips rounder", "lips less round"),
+    ]
+    change, more, less = max(changes, key=lambda each: abs(each[0]))
+    if said.glide != meant.glide and abs(change) < 0.3:
+        return {
+            "front": "glide the tongue up and forward at the end",
+            "back": "round the lips at the end",
+            None: "hold the tongue and lips still",
+        }[meant.glide]
+    return more if change > 0 else less

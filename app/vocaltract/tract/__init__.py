@@ -1,0 +1,1 @@
+"""The vocal tract's geometry: its parts, gaps, contact and tract variables."""

@@ -1,0 +1,51 @@
+import pytest
+
+from vocaltract.errors import InputError
+from vocaltract.media.video import Video
+from vocaltract_training.vcv.clips import read_clips, read_video, write_clips
+from vocaltract_training.vcv.evaluation import AS_RECORDED, predict
+from vocaltract_training.vcv.scores import score
+from vocaltract_training.vcv.usc75 import import_usc75
+from vocaltract_training.vcv.usc_sample import training_clips, unseen_clips
+
+
+def test_the_manifest_states_what_the_shipped_files_score(model, data):
+    measured, stated = score(*predict(model, unseen_clips(data))), model.manifest.scores[AS_RECORDED]
+    for name in ("top_1", "top_5", "consonant", "vowel"):
+        assert measured[name][0] == pytest.approx(stated[name][0], abs=0.04)
+
+
+def test_a_recording_is_split_and_its_sound_settles_voicing(model, data, recording):
+    tokens = model.classify(recording.read_bytes(), use_sound=True).tokens
+    truths = training_clips(data)[:18]
+    assert len(tokens) == 18
+    assert all(
+        token.start < clip.consonant_time < token.end for token, clip in zip(tokens, truths, strict=True)
+    )
+    assert sum(token.label == clip.label for token, clip in zip(tokens, truths, strict=True)) >= 15
+
+
+def test_usc75_import_labels_by_order_and_reports_a_short_recording(model, data, recording, tmp_path):
+    (tmp_path / recording.name).symlink_to(recording)
+    short = next((data / "usc-vcv" / "test-speaker").glob("*.mp4"))
+    (tmp_path / "sub002_2drt_01_vcv1_r1_video.mp4").symlink_to(short)
+    clips, problems = import_usc75(tmp_path, model)
+    write_clips(tmp_path / "clips.csv", clips)
+    assert read_clips(tmp_path / "clips.csv") == clips
+    assert [clip.label for clip in clips] == [clip.label for clip in training_clips(data)[:18]]
+    assert len(problems) == 1 and "sub002" in problems[0] and "not 18" in problems[0]
+
+
+def test_a_speaker_at_rest_is_refused(model, recording):
+    video = read_video(recording)
+    with pytest.raises(InputError, match="Nothing moves"):
+        model.classify_video(Video(video.frames[:80], video.times[:80]))
+
+
+@pytest.mark.parametrize("path", ["rainbow/rainbow.mp4", "japanese-mri/xySample.webm"])
+def test_other_scanners_are_not_refused(model, data, path):
+    video = read_video(data / "measured" / path)
+    second = video.times < 1
+    start = int(3 * video.frame_rate)
+    clip = Video(video.frames[start : start + second.sum()], video.times[second])
+    assert len(model.classify_video(clip).tokens) == 1

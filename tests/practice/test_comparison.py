@@ -1,0 +1,134 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import vocaltract
+from vocaltract import InputError, LimitError, Limits, Phone
+from vocaltract.phonemes.symbols import ENGLISH
+from vocaltract.practice.comparison import compare_with_recording, compare_with_transcript
+from vocaltract.practice.cues import cue_between, cue_from_shapes
+
+REST = ("sil", 10)
+
+
+@pytest.fixture
+def spoken(inverter, posteriors):
+    """Gives the inversion of a speaker who says these runs of (symbol, frames) by the book."""
+
+    def make(runs, certainty=0.98):
+        ends = np.cumsum([frames for _, frames in runs]) / 50
+        phones = list(map(Phone, [symbol for symbol, _ in runs], [0, *ends], ends))
+        return replace(inverter.invert(phonemes=phones), log_posteriors=posteriors(runs, certainty))
+
+    return make
+
+
+@pytest.fixture
+def against(inverter):
+    def compare(attempt, target):
+        drawer = inverter.model("english-phonemes")
+        return compare_with_transcript(
+            attempt, [((each,),) for each in target.split()], drawer.manifest, drawer
+        )
+
+    return compare
+
+
+def test_a_right_attempt_matches_its_target(spoken, against):
+    comparison = against(spoken([REST, ("k", 6), ("i", 12), REST]), "k i")
+    assert [(each.heard, each.verdict, each.cue) for each in comparison.sounds] == [
+        ("k", "right", None),
+        ("i", "right", None),
+    ]
+    assert np.array_equal(comparison.attempt.contours["tongue"], comparison.target.contours["tongue"])
+    assert set(comparison.sounds[0].differences.values()) == {0}
+
+
+@pytest.mark.parametrize(
+    ("said", "meant", "cue", "variable", "sign"),
+    [
+        ("t", "k", "back of the tongue up", "tongue_body_degree", 1),
+        ("ɡ", "d", "tongue tip up", "tongue_tip_degree", 1),
+        ("w", "ɹ", "tongue tip up and back", "lip_aperture", -1),
+        ("w", "l", "tongue tip up, just behind the teeth", "tongue_tip_degree", 1),
+        ("θ", "s", "tongue tip further back", "tongue_tip_place", -1),
+        ("s", "ʃ", "tongue tip further back", "tongue_tip_place", -1),
+        ("ʃ", "s", "tongue tip further forward", "tongue_tip_place", 1),
+        ("b", "m", "out through the nose", "velum_opening", -1),
+        ("n", "d", "not the nose", "velum_opening", 1),
+        ("t", "s", "leave a small gap", "tongue_tip_degree", -1),
+        ("i", "æ", "tongue lower", "tongue_body_degree", -1),
+    ],
+)
+def test_a_wrong_sound_is_found_and_the_cue_agrees_with_the_shapes(
+    spoken, against, said, meant, cue, variable, sign
+):
+    attempt = spoken([REST, ("ɑ", 10), (said, 8), ("ɑ", 10), REST])
+    before, sound, after = against(attempt, f"ɑ {meant} ɑ").sounds
+    assert (before.verdict, sound.verdict, after.verdict) == ("right", "wrong", "right")
+    assert (sound.symbol, sound.heard) == (meant, said)
+    assert (sound.start, sound.end) == pytest.approx((0.4, 0.56), abs=0.011)
+    assert cue in sound.cue
+    assert sound.differences[variable] * sign > 0.5
+
+
+def test_voicing_and_omission_are_errors_too(spoken, against):
+    attempt = spoken([REST, ("b", 6), ("u", 12), REST])
+    assert against(attempt, "p u").sounds[0].cue == "voice off, just air"
+    missing = against(attempt, "b l u").sounds[1]
+    assert (missing.heard, missing.verdict, missing.cue) == (None, "wrong", "this sound was left out")
+
+
+def test_an_accent_s_merger_is_right(spoken, against):
+    assert against(spoken([REST, ("ɑ", 12), REST]), "ɔ").sounds[0].verdict == "right"
+
+
+def test_an_unclear_sound_is_not_judged(spoken, against):
+    for sound in against(spoken([REST, ("t", 6), ("i", 12), REST], certainty=0.05), "k i").sounds:
+        assert sound.verdict == "unsure"
+        assert sound.cue.startswith("cannot tell")
+
+
+def test_silence_is_not_judged():
+    sounds = vocaltract.compare(np.zeros(16_000), "key", sample_rate=16_000).sounds
+    assert [(each.heard, each.verdict) for each in sounds] == [(None, "unsure")] * 2
+
+
+def test_a_model_recording_is_stretched_to_the_attempt(spoken, inverter):
+    attempt = spoken([("sil", 30), ("t", 12), ("i", 24), REST])
+    recording = spoken([REST, ("k", 6), ("i", 8), ("sil", 3)])
+    comparison = compare_with_recording(attempt, recording, inverter.model("english-phonemes").manifest)
+    assert [(each.symbol, each.heard, each.verdict) for each in comparison.sounds] == [
+        ("k", "t", "wrong"),
+        ("i", "i", "right"),
+    ]
+    tongue = comparison.target.contours["tongue"]
+    assert len(tongue) == attempt.frames
+    assert np.array_equal(tongue[30:42:2], recording.contours["tongue"][10:16])
+
+
+def test_every_error_has_a_cue():
+    assert all(cue_between(said, meant) for said in ENGLISH[1:] for meant in ENGLISH[1:] if said != meant)
+    assert cue_from_shapes({"lip_aperture": 1.5, "tongue_tip_place": -4}) == "tongue tip further back"
+    assert cue_from_shapes({"lip_aperture": 0.5}) is None
+
+
+def test_refusals_say_which_recording(voice):
+    with pytest.raises(InputError, match="no target"):
+        vocaltract.compare(voice(), sample_rate=16_000)
+    with pytest.raises(InputError, match=r"In the target: .* empty"):
+        vocaltract.compare(voice(), b"", sample_rate=16_000)
+    with pytest.raises(InputError, match="all silence"):
+        vocaltract.compare(voice(), np.zeros(8000), sample_rate=16_000)
+    with pytest.raises(LimitError, match="In the attempt"):
+        vocaltract.compare(voice(), "ah", sample_rate=16_000, limits=Limits(max_compare_seconds=0.5))
+
+
+def test_a_real_word(heed):
+    assert vocaltract.compare(heed, "heed").sounds[1].verdict == "right"
+    vowel = vocaltract.compare(heed, "/hɑd/").sounds[1]
+    assert vowel.verdict == "wrong"
+    assert vowel.cue.startswith(("tongue lower", "tongue further back"))
+    itself = vocaltract.compare(heed, heed)
+    assert "wrong" not in {each.verdict for each in itself.sounds}
