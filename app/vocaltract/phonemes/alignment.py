@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vocaltract.errors import InputError
-from vocaltract.phonemes.sounds import substitution_odds
+from vocaltract.phonemes.substitutions import substitution_odds
 from vocaltract.phonemes.symbols import SILENCE, Phone
 from vocaltract.phonemes.timing import phones_of_runs
 from vocaltract.phonemes.transcript import PAUSE, Transcript

@@ -9,6 +9,7 @@ from vocaltract.limits import DEFAULT_LIMITS, Limits
 from vocaltract.phonemes.lexicon import pronunciations
 from vocaltract.phonemes.notation import Notation
 from vocaltract.phonemes.numerals import NUMERAL, readings
+from vocaltract.phonemes.sounds import SIBILANTS, VOICELESS
 from vocaltract.phonemes.transcript import PAUSE, Pronunciation, Transcript, Word
 
 _APOSTROPHES = str.maketrans(dict.fromkeys("’‘ʼ`´′", "'"))
@@ -18,8 +19,6 @@ _TOKEN = re.compile(
     rf"{NUMERAL}|(?P<title>{'|'.join(_TITLES)})\b\.?|(?P<initials>(?:[a-z]\.){{2,8}})"
     r"|(?P<word>'?[^\W\d_]+(?:'[^\W\d_]+)*'?)|(?P<pause>[.,;:!?—–()]|--|\s-\s)|(?P<sign>\S)"
 )
-_SIBILANTS = frozenset({"s", "z", "ʃ", "ʒ", "tʃ", "dʒ"})
-_VOICELESS = frozenset({"p", "t", "k", "f", "θ"})
 _MOST_UNKNOWN_WORDS = 10
 
 
@@ -93,13 +92,13 @@ def _look_up(word: str) -> list[Pronunciation]:
     # The dictionary lacks many regular plurals and possessives.
     for ending in () if bare.endswith("ss") else ("'s", "s", "es"):
         stems = pronunciations(bare.removesuffix(ending))
-        if fitting := [stem for stem in stems if ending != "es" or stem[-1] in _SIBILANTS]:
+        if fitting := [stem for stem in stems if ending != "es" or stem[-1] in SIBILANTS]:
             return [stem + _s_ending(stem[-1]) for stem in fitting]
     return []
 
 
 def _s_ending(last: str) -> Pronunciation:
-    return ("ɪ", "z") if last in _SIBILANTS else ("s",) if last in _VOICELESS else ("z",)
+    return ("ɪ", "z") if last in SIBILANTS else ("s",) if last in VOICELESS else ("z",)
 
 
 def _in_inventory(spelling: str, ways: list[Pronunciation], notation: Notation) -> Word:

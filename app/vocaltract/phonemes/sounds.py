@@ -1,23 +1,28 @@
-"""How the sounds of English are made, and which are said for which."""
+"""The one table of sounds and their features. Every class of sounds is drawn from it."""
 
-from functools import lru_cache
+from collections.abc import Collection
 from typing import Literal, NamedTuple
 
-import numpy as np
-
-from vocaltract.phonemes.symbols import SILENCE
-from vocaltract.units import Floats
-
 Place = Literal[
-    "lips", "lip and teeth", "teeth", "ridge", "behind ridge", "palate", "velum", "glottis", "w", "r"
+    "bilabial",
+    "labiodental",
+    "dental",
+    "alveolar",
+    "postalveolar",
+    "palatal",
+    "velar",
+    "labiovelar",
+    "uvular",
+    "glottal",
 ]
-Manner = Literal["stop", "affricate", "fricative", "nasal", "approximant"]
+Manner = Literal["stop", "affricate", "fricative", "nasal", "tap", "approximant"]
 
 
 class Consonant(NamedTuple):
     place: Place
     manner: Manner
     voiced: bool
+    rhotic: bool = False
 
 
 class Vowel(NamedTuple):
@@ -35,22 +40,22 @@ def _pair(voiceless: str, voiced: str, place: Place, manner: Manner) -> dict[str
 
 
 SOUNDS: dict[str, Consonant | Vowel] = {
-    **_pair("p", "b", "lips", "stop"),
-    **_pair("t", "d", "ridge", "stop"),
-    **_pair("k", "ɡ", "velum", "stop"),
-    **_pair("tʃ", "dʒ", "behind ridge", "affricate"),
-    **_pair("f", "v", "lip and teeth", "fricative"),
-    **_pair("θ", "ð", "teeth", "fricative"),
-    **_pair("s", "z", "ridge", "fricative"),
-    **_pair("ʃ", "ʒ", "behind ridge", "fricative"),
-    "h": Consonant("glottis", "fricative", False),
-    "m": Consonant("lips", "nasal", True),
-    "n": Consonant("ridge", "nasal", True),
-    "ŋ": Consonant("velum", "nasal", True),
-    "l": Consonant("ridge", "approximant", True),
-    "ɹ": Consonant("r", "approximant", True),
-    "j": Consonant("palate", "approximant", True),
-    "w": Consonant("w", "approximant", True),
+    **_pair("p", "b", "bilabial", "stop"),
+    **_pair("t", "d", "alveolar", "stop"),
+    **_pair("k", "ɡ", "velar", "stop"),
+    **_pair("tʃ", "dʒ", "postalveolar", "affricate"),
+    **_pair("f", "v", "labiodental", "fricative"),
+    **_pair("θ", "ð", "dental", "fricative"),
+    **_pair("s", "z", "alveolar", "fricative"),
+    **_pair("ʃ", "ʒ", "postalveolar", "fricative"),
+    "h": Consonant("glottal", "fricative", False),
+    "m": Consonant("bilabial", "nasal", True),
+    "n": Consonant("alveolar", "nasal", True),
+    "ŋ": Consonant("velar", "nasal", True),
+    "l": Consonant("alveolar", "approximant", True),
+    "ɹ": Consonant("postalveolar", "approximant", True, rhotic=True),
+    "j": Consonant("palatal", "approximant", True),
+    "w": Consonant("labiovelar", "approximant", True),
     "i": Vowel(1.0, 0.0, 0),
     "ɪ": Vowel(0.75, 0.2, 0),
     "eɪ": Vowel(0.65, 0.05, 0, "front"),
@@ -68,27 +73,45 @@ SOUNDS: dict[str, Consonant | Vowel] = {
     "aɪ": Vowel(0.05, 0.6, 0, "front"),
     "aʊ": Vowel(0.05, 0.5, 0, "back"),
     "ɔɪ": Vowel(0.4, 1.0, 0.6, "front"),
+    # Beyond the English inventory: what other corpora have, and ɡ as a keyboard types it.
+    **_pair("c", "ɟ", "palatal", "stop"),
+    "g": Consonant("velar", "stop", True),
+    "ç": Consonant("palatal", "fricative", False),
+    "x": Consonant("velar", "fricative", False),
+    "χ": Consonant("uvular", "fricative", False),
+    "ɲ": Consonant("palatal", "nasal", True),
+    "ɾ": Consonant("alveolar", "tap", True),
 }
+CONSONANTS = {symbol: sound for symbol, sound in SOUNDS.items() if isinstance(sound, Consonant)}
 
 
-@lru_cache(maxsize=16)
-def substitution_odds(inventory: tuple[str, ...]) -> Floats:
-    """[said, meant]: how usual it is to say one sound for another, from 0 to 1 for the most usual errors."""
-    return np.array([[_odds(said, meant) for meant in inventory] for said in inventory], np.float32)
+def consonants(
+    place: Place | Collection[Place] = (),
+    manner: Manner | Collection[Manner] = (),
+    voiced: bool | None = None,
+) -> frozenset[str]:
+    """The consonants that have one of these places, one of these manners and this voicing, where given."""
+    places, manners = ([each] if isinstance(each, str) else each for each in (place, manner))
+    return frozenset(
+        symbol
+        for symbol, sound in CONSONANTS.items()
+        if (not places or sound.place in places)
+        and (not manners or sound.manner in manners)
+        and voiced in (None, sound.voiced)
+    )
 
 
-def _odds(said: str, meant: str) -> float:
-    """Most errors change one thing: a consonant's place or its manner, or a vowel's quality."""
-    if said == meant:
-        return 1
-    if SILENCE in (said, meant):
-        return 0.01
-    match SOUNDS.get(said), SOUNDS.get(meant):
-        case Vowel(), Vowel():
-            return 1
-        case Consonant() as one, Consonant() as other:
-            odds = 1 if one.place == other.place or one.manner == other.manner else 0.2
-            return odds if one.voiced == other.voiced else odds * 0.3
-        case (Vowel(), Consonant()) | (Consonant(), Vowel()):
-            return 0.05
-    return 0.3
+VOWELS = frozenset(SOUNDS.keys() - CONSONANTS.keys())
+DIPHTHONGS = frozenset(symbol for symbol, sound in SOUNDS.items() if isinstance(sound, Vowel) and sound.glide)
+STOPS = consonants(manner="stop")
+AFFRICATES = consonants(manner="affricate")
+FRICATIVES = consonants(manner="fricative")  # with h
+NASALS = consonants(manner="nasal")
+VOICELESS = consonants(voiced=False)
+SIBILANTS = consonants(("alveolar", "postalveolar"), ("fricative", "affricate"))
+VOICED_TWIN = {
+    symbol: twin
+    for symbol, sound in CONSONANTS.items()
+    for twin, other in CONSONANTS.items()
+    if not sound.voiced and other == sound._replace(voiced=True) and twin != "g"
+}

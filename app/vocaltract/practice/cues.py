@@ -4,19 +4,20 @@ from collections.abc import Mapping
 
 from vocaltract.phonemes.sounds import SOUNDS, Consonant, Place, Vowel
 
-_TIP_PLACES: tuple[Place, ...] = ("teeth", "ridge", "behind ridge")
+_TIP_PLACES: tuple[Place, ...] = ("dental", "alveolar", "postalveolar")
 _GESTURES: dict[Place, str] = {
-    "lips": "lips together",
-    "lip and teeth": "lower lip to the upper teeth",
-    "teeth": "tongue tip forward, between the teeth",
-    "ridge": "tongue tip up, just behind the teeth",
-    "behind ridge": "front of the tongue up and a little back",
-    "palate": "middle of the tongue higher",
-    "velum": "back of the tongue up, tip down",
-    "glottis": "mouth open, and just breathe out",
-    "w": "lips rounder, tongue tip down",
-    "r": "tongue tip up and back, without touching",
+    "bilabial": "lips together",
+    "labiodental": "lower lip to the upper teeth",
+    "dental": "tongue tip forward, between the teeth",
+    "alveolar": "tongue tip up, just behind the teeth",
+    "postalveolar": "front of the tongue up and a little back",
+    "palatal": "middle of the tongue higher",
+    "velar": "back of the tongue up, tip down",
+    "glottal": "mouth open, and just breathe out",
+    "labiovelar": "lips rounder, tongue tip down",
+    "uvular": "back of the tongue up and further back",
 }
+_R_GESTURE = "tongue tip up and back, without touching"
 # For each tract variable, the cue where the attempt's value is too small, and where it is too large.
 _MOVES = {
     "lip_aperture": ("lips further apart", "lips closer together"),
@@ -38,9 +39,9 @@ def cue_between(heard: str, target: str) -> str | None:
         case Vowel() as said_vowel, Vowel() as meant_vowel:
             return _vowel_cue(said_vowel, meant_vowel)
         case Vowel(), Consonant() as meant:
-            return _GESTURES[meant.place]
+            return _gesture(meant)
         case Consonant(), Vowel() as meant_vowel:
-            return _GESTURES["r"] if meant_vowel.rhotic else "mouth more open, voice on"
+            return _R_GESTURE if meant_vowel.rhotic else "mouth more open, voice on"
     return None
 
 
@@ -52,14 +53,20 @@ def cue_from_shapes(differences: Mapping[str, float]) -> str | None:
     return _MOVES[name][differences[name] > 0]
 
 
+def _gesture(sound: Consonant) -> str:
+    return _R_GESTURE if sound.rhotic else _GESTURES[sound.place]
+
+
 def _consonant_cue(said: Consonant, meant: Consonant) -> str:
-    if said.place != meant.place:
-        if said.place in _TIP_PLACES and meant.place in _TIP_PLACES:
+    if (said.place, said.rhotic) != (meant.place, meant.rhotic):
+        if all(each.place in _TIP_PLACES and not each.rhotic for each in (said, meant)):
             forward = _TIP_PLACES.index(said.place) > _TIP_PLACES.index(meant.place)
-            where = {"teeth": ", between the teeth", "ridge": ", just behind the teeth"}.get(meant.place, "")
+            where = {"dental": ", between the teeth", "alveolar": ", just behind the teeth"}.get(
+                meant.place, ""
+            )
             return _MOVES["tongue_tip_place"][forward] + where
-        unround = ", lips less round" if said.place == "w" and meant.place in ("r", "ridge") else ""
-        return _GESTURES[meant.place] + unround
+        unround = said.place == "labiovelar" and (meant.rhotic or meant.place == "alveolar")
+        return _gesture(meant) + (", lips less round" if unround else "")
     if "nasal" in (said.manner, meant.manner):
         return _MOVES["velum_opening"][said.manner == "nasal"]
     if said.manner == meant.manner:
@@ -72,7 +79,7 @@ def _consonant_cue(said: Consonant, meant: Consonant) -> str:
 
 def _vowel_cue(said: Vowel, meant: Vowel) -> str:
     if said.rhotic != meant.rhotic:
-        return _GESTURES["r"] if meant.rhotic else "tongue tip down"
+        return _R_GESTURE if meant.rhotic else "tongue tip down"
     changes = [
         (meant.height - said.height, "tongue higher", "tongue lower, mouth more open"),
         (meant.backness - said.backness, "tongue further back", "tongue further forward"),

@@ -7,7 +7,7 @@ import numpy as np
 
 from vocaltract.inversion.result import Inversion
 from vocaltract.model_folder.manifest import InversionManifest
-from vocaltract.phonemes.sounds import substitution_odds
+from vocaltract.phonemes.substitutions import substitution_odds
 from vocaltract.phonemes.symbols import SILENCE, Phone
 from vocaltract.phonemes.timing import frames_of
 from vocaltract.practice.cues import cue_between
