@@ -17,6 +17,7 @@ from vocaltract.model_folder.manifest import InversionManifest
 from vocaltract.phonemes.alignment import align
 from vocaltract.phonemes.lexicon import pronunciations
 from vocaltract.phonemes.notation import Alphabet as Alphabet
+from vocaltract.phonemes.notation import Dialect as Dialect
 from vocaltract.phonemes.script import Phonemes as Phonemes
 from vocaltract.phonemes.script import Script, read_script
 from vocaltract.phonemes.symbols import Phone
@@ -70,6 +71,7 @@ class Inverter:
         textgrid: bytes | None = None,
         tier: str | None = None,
         alphabet: Alphabet | None = None,
+        dialect: Dialect | None = None,
         model: str | None = None,
     ) -> Inversion:
         """Shapes for audio, for one of text, phonemes and a TextGrid, or for audio with one of those.
@@ -105,6 +107,7 @@ class Inverter:
         phonemes: Phonemes | None = None,
         recording: Audio | None = None,
         alphabet: Alphabet | None = None,
+        dialect: Dialect | None = None,
         model: str | None = None,
     ) -> Comparison:
         """An attempt against a target: text, phonemes, or a model recording with or without its words."""

@@ -1,11 +1,12 @@
 """What an inversion model gives."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
+from vocaltract.phonemes.remarks import Guess, Mismatch
 from vocaltract.phonemes.symbols import Phone
 from vocaltract.units import Floats
 
@@ -27,6 +28,8 @@ class Inversion:
     voicing: Floats | None = field(repr=False)  # [frames], 0 to 1
     confidence: Floats | None = field(repr=False)  # [frames], 0 to 1
     log_posteriors: Floats | None = field(default=None, repr=False)  # [frames, inventory]
+    guessed: list[Guess] = field(default_factory=list)
+    mismatches: list[Mismatch] = field(default_factory=list)
 
     @property
     def frames(self) -> int:
@@ -66,4 +69,6 @@ class Inversion:
             "phones": [{"symbol": each.symbol, "start": each.start, "end": each.end} for each in self.phones],
             "voicing": self.voicing,
             "confidence": self.confidence,
+            "guessed": [asdict(each) for each in self.guessed],
+            "mismatches": [asdict(each) for each in self.mismatches],
         }

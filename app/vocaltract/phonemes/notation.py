@@ -11,6 +11,7 @@ from vocaltract.phonemes.sampa import FRENCH_SAMPA
 from vocaltract.phonemes.symbols import ARPABET, SILENCE, from_arpabet
 
 Alphabet = Literal["ipa", "arpabet"]
+Dialect = Literal["en-US", "en-GB"]
 
 CLOSURE = "_cl"
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 SILENCE = "sil"
+UNKNOWN = "?"  # speech whose sounds are not known
 
 # fmt: off
 ARPABET = {

@@ -1,6 +1,6 @@
 """An attempt beside its target, sound by sound."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -10,6 +10,7 @@ from vocaltract.inversion.model import InversionModel
 from vocaltract.inversion.result import Inversion
 from vocaltract.model_folder.manifest import InversionManifest
 from vocaltract.phonemes.alignment import align
+from vocaltract.phonemes.remarks import Guess, Mismatch
 from vocaltract.phonemes.symbols import SILENCE, Phone
 from vocaltract.phonemes.timing import frames_of
 from vocaltract.phonemes.transcript import PAUSE, Transcript
@@ -38,6 +39,8 @@ class Comparison:
     attempt: Inversion
     target: Inversion
     sounds: list[SoundComparison]
+    guessed: list[Guess] = field(default_factory=list)
+    mismatches: list[Mismatch] = field(default_factory=list)
 
     def as_dict(self, *, outlines: bool = False) -> dict[str, Any]:
         """The JSON document, in the manner of `Inversion.as_dict`."""
@@ -45,6 +48,8 @@ class Comparison:
             "attempt": self.attempt.as_dict(outlines=outlines),
             "target": self.target.as_dict(outlines=outlines),
             "sounds": [asdict(sound) for sound in self.sounds],
+            "guessed": [asdict(each) for each in self.guessed],
+            "mismatches": [asdict(each) for each in self.mismatches],
         }
 
 

@@ -4,12 +4,15 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
+from vocaltract.phonemes.remarks import Guess, Mismatch
 from vocaltract.phonemes.symbols import Phone
 from vocaltract.practice.comparison import SoundComparison
 
 Point = Annotated[list[float], Field(min_length=2, max_length=2, description="x to the back, y up, in mm.")]
 Line = list[Point]
 Probabilities = Annotated[dict[str, float], Field(description="Name to probability, best first.")]
+Guesses = Annotated[list[Guess], Field(description="Words whose sounds were guessed from their spelling.")]
+Mismatches = Annotated[list[Mismatch], Field(description="Where the text and the sound part ways.")]
 
 _TWO_FRAMES = [[[38.2, -52.61], [-4.05, -17.3]], [[38.4, -52.5], [-4.11, -16.92]]]
 
@@ -33,9 +36,14 @@ class Shapes(BaseModel):
     tract_variables: dict[str, list[float]] = Field(
         description="Millimetres in each frame.", examples=[{"lip_aperture": [9.41, 6.02]}]
     )
-    phones: list[Phone] = Field(examples=[[{"symbol": "ɑ", "start": 0.0, "end": 0.04}]])
+    phones: list[Phone] = Field(
+        description="`sil` is silence. `?` is speech whose sounds the text or the labels do not give.",
+        examples=[[{"symbol": "ɑ", "start": 0.0, "end": 0.04}]],
+    )
     voicing: list[float] | None = Field(description="0 to 1 in each frame.", examples=[[0.98, 0.99]])
     confidence: list[float] | None = Field(description="0 to 1 in each frame.", examples=[[0.91, 0.87]])
+    guessed: Guesses
+    mismatches: Mismatches
 
 
 class Comparison(BaseModel):
@@ -44,6 +52,8 @@ class Comparison(BaseModel):
     attempt: Shapes
     target: Shapes
     sounds: list[SoundComparison]
+    guessed: Guesses
+    mismatches: Mismatches
 
 
 class RankedLabel(BaseModel):
