@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -22,6 +23,8 @@ from vocaltract.phonemes.notation import Alphabet
 from vocaltract.phonemes.script import Phonemes
 from vocaltract.practice.comparison import Comparison
 from vocaltract.units import SAMPLE_RATE, Floats
+
+_FILE_SUFFIX = re.compile(r"\.([a-z][a-z0-9]{1,3}|3g[p2])$", re.IGNORECASE)
 
 
 def invert(
@@ -140,6 +143,9 @@ def _audio(audio: File | Floats, sample_rate: int | None, limits: Limits) -> Aud
 
 
 def _names_a_file(target: str) -> bool:
-    """Whether it ends as a file's name does, and not as a sentence does."""
-    suffix = target.rpartition(".")[2]
-    return "." in target and 3 <= len(suffix) <= 4 and suffix.isalnum() and suffix[0].isalpha()
+    """Whether it is a file's name, or ends as one does and a sentence does not."""
+    # Unlike Path.is_file, this does not fail on a text that is too long to be a name.
+    exists = os.path.isfile(target)  # noqa: PTH113
+    if exists and target.isalpha():
+        raise InputError(f"{target!r} is a word and also a file here. Write ./{target}, or give it as text.")
+    return exists or bool(_FILE_SUFFIX.search(target))

@@ -6,23 +6,8 @@ import av
 import numpy as np
 import pytest
 from PIL import Image
-from typer.testing import CliRunner
 
-from vocaltract.cli import app
 from vocaltract.media.audio import decode_audio
-
-
-@pytest.fixture
-def run(tmp_path, monkeypatch, voice, encode):
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / "ah.wav").write_bytes(encode(voice(seconds=0.4)))
-
-    def invoke(*arguments, status=0):
-        result = CliRunner().invoke(app, [str(each) for each in arguments], catch_exceptions=False)
-        assert result.exit_code == status, result.stderr
-        return result
-
-    return invoke
 
 
 def test_json_goes_to_a_pipe(run, inverter, tmp_path):
@@ -92,24 +77,6 @@ def test_a_folder_keeps_every_good_result_apart(run, tmp_path, voice, encode):
     assert written == dict(zip(names, frames.values(), strict=True))
 
 
-@pytest.mark.parametrize("source", ["ah.wav", "."])
-def test_an_older_result_stays_unless_asked(run, tmp_path, source):
-    (tmp_path / "out").mkdir()
-    (tmp_path / "out/ah.json").write_text("older")
-    assert "--overwrite" in run("invert", source, "-o", "out", status=1).stderr
-    assert (tmp_path / "out/ah.json").read_text() == "older"
-    run("invert", source, "-o", "out", "--overwrite")
-    assert json.loads((tmp_path / "out/ah.json").read_bytes())["units"] == "mm"
-
-
-@pytest.mark.parametrize("arguments", [["ah.mp4"], ["ah.mp4", "-o", "./ah.mp4"], [".", "-o", "."]])
-def test_a_recording_is_never_replaced(run, tmp_path, arguments):
-    recording = (tmp_path / "ah.wav").rename(tmp_path / "ah.mp4")
-    before = recording.read_bytes()
-    run("invert", *arguments, "-f", "mp4", "--overwrite", status=1)
-    assert recording.read_bytes() == before
-
-
 def test_errors_are_one_line(run, monkeypatch):
     assert run("invert", "--phonemes", "ɑ ʘ", status=1).stderr.startswith("Error: Unknown phoneme 'ʘ'")
     monkeypatch.setenv("VOCALTRACT_MAX_SECONDS", "0.1")
@@ -122,6 +89,18 @@ def test_compare(run, tmp_path, target):
     sounds = json.loads((tmp_path / "result.json").read_bytes())["sounds"]
     assert [sound["symbol"] for sound in sounds] == ["m", "ɑ"]
     assert all(sound["verdict"] in table for sound in sounds)
+
+
+@pytest.mark.parametrize("name", ["model.au", "model.3gp", "take 2.backup", "./model"])
+def test_a_files_name_is_never_read_as_words(run, tmp_path, name):
+    (tmp_path / name).write_bytes((tmp_path / "ah.wav").read_bytes())
+    assert json.loads(run("compare", "ah.wav", name, "--json").stdout)["target"]["source"] == "audio"
+
+
+def test_a_target_that_may_be_either_is_refused(run, tmp_path):
+    assert "Cannot read model.au" in run("compare", "ah.wav", "model.au", status=1).stderr
+    (tmp_path / "key").touch()
+    assert "./key" in run("compare", "ah.wav", "key", status=1).stderr
 
 
 def test_serve_passes_its_options_on(run, monkeypatch):

@@ -1,13 +1,16 @@
 """`vocaltract classify-vcv`."""
 
 import sys
+from contextlib import nullcontext
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 import typer
 
-from vocaltract.cli.batch import TEXTGRID_SUFFIX, refuse_input_as_output, whole_file
-from vocaltract.cli.terminal import ModelOption, ModelsDirOption
+from vocaltract.cli.output import plan_output, whole_file
+from vocaltract.cli.terminal import ModelOption, ModelsDirOption, OutputOption, OverwriteOption
+
+Format = Literal["json", "textgrid"]
 
 
 def classify_vcv(
@@ -17,9 +20,9 @@ def classify_vcv(
             exists=True, dir_okay=False, help="MP4, AVI, WebM, GIF, DICOM, a zip of frames, or .npy."
         ),
     ],
-    output: Annotated[Path | None, typer.Option("--output", "-o", help="The result's file.")] = None,
+    output: OutputOption = None,
     form: Annotated[
-        Literal["json", "textgrid"] | None,
+        Format | None,
         typer.Option("--format", "-f", help="Unset: as the output's name ends, or json."),
     ] = None,
     fps: Annotated[
@@ -33,20 +36,18 @@ def classify_vcv(
     ] = False,
     model: ModelOption = None,
     models_dir: ModelsDirOption = None,
-    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace a result that exists.")] = False,
+    overwrite: OverwriteOption = False,
 ) -> None:
     """Labels for the vowel-consonant-vowel tokens in a real-time MRI clip or a whole recording."""
-    import orjson
-
     from vocaltract import library
-    from vocaltract.errors import InputError
+    from vocaltract.cli.formats import write_json
     from vocaltract.limits import Limits
 
-    if output is not None:
-        refuse_input_as_output(output, video)
-        # A TextGrid beside a recording may hold hours of corrections.
-        if output.is_file() and output.stat().st_size and not overwrite:
-            raise InputError(f"{output} exists. Name another file, or add --overwrite.")
+    path = None
+    if output:
+        path, form = plan_output(
+            output, get_args(Format), form, stem=video.stem, inputs=[video], overwrite=overwrite
+        )
     result = library.classify_vcv(
         video,
         fps=fps,
@@ -56,12 +57,8 @@ def classify_vcv(
         models_dir=models_dir,
         limits=Limits.from_environment(),
     )
-    if form == "textgrid" or (form is None and output and output.suffix.lower() == TEXTGRID_SUFFIX):
-        content = result.as_textgrid().encode()
-    else:
-        content = orjson.dumps(result.as_dict(), option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
-    if output is None:
-        sys.stdout.buffer.write(content)
-    else:
-        with whole_file(output) as file:
-            file.write(content)
+    with whole_file(path) if path else nullcontext(sys.stdout.buffer) as file:
+        if form == "textgrid":
+            file.write(result.as_textgrid().encode())
+        else:
+            write_json(result.as_dict(), file, indented=True)

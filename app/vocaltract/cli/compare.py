@@ -6,12 +6,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from vocaltract.cli.batch import refuse_input_as_output, whole_file
+from vocaltract.cli.output import plan_output, whole_file
 from vocaltract.cli.terminal import (
     AlphabetOption,
     ModelOption,
     ModelsDirOption,
     OutlinesOption,
+    OutputOption,
+    OverwriteOption,
     PhonemesOption,
     TextOption,
 )
@@ -27,20 +29,24 @@ def compare(
     ] = None,
     text: TextOption = None,
     phonemes: PhonemesOption = None,
-    output: Annotated[
-        Path | None, typer.Option("--output", "-o", help="Write JSON, with both shapes, to this file.")
-    ] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print that JSON in place of the table.")] = False,
+    output: OutputOption = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the JSON in place of the table.")] = False,
     alphabet: AlphabetOption = None,
     model: ModelOption = None,
     models_dir: ModelsDirOption = None,
     outlines: OutlinesOption = False,
+    overwrite: OverwriteOption = False,
 ) -> None:
-    """Compare an attempt with its target, sound by sound."""
+    """Compare an attempt with its target, sound by sound. The output is JSON, with both shapes."""
     from vocaltract import library
     from vocaltract.cli.formats import write_json
     from vocaltract.limits import Limits
 
+    path = None
+    if output:
+        path, _ = plan_output(
+            output, ["json"], stem=attempt.stem, inputs=[attempt, target], overwrite=overwrite
+        )
     comparison = library.compare(
         attempt,
         target,
@@ -51,9 +57,8 @@ def compare(
         models_dir=models_dir,
         limits=Limits.from_environment(),
     )
-    if output is not None:
-        refuse_input_as_output(output, attempt, target)
-        with whole_file(output) as file:
+    if path:
+        with whole_file(path) as file:
             write_json(comparison.as_dict(outlines=outlines), file)
     if as_json:
         write_json(comparison.as_dict(outlines=outlines), sys.stdout.buffer)

@@ -1,4 +1,4 @@
-"""Writing an inversion as JSON, CSV or a picture."""
+"""Writing a result as JSON, CSV or a picture."""
 
 import csv
 import io
@@ -17,8 +17,9 @@ _DECIMALS = 2
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
-def write_json(document: dict[str, Any], file: BinaryIO) -> None:
-    file.write(orjson.dumps(document, default=_rounded, option=orjson.OPT_APPEND_NEWLINE))
+def write_json(document: dict[str, Any], file: BinaryIO, *, indented: bool = False) -> None:
+    options = orjson.OPT_APPEND_NEWLINE | (orjson.OPT_INDENT_2 if indented else 0)
+    file.write(orjson.dumps(document, default=_rounded, option=options))
 
 
 def _rounded(values: Floats) -> orjson.Fragment:

@@ -7,12 +7,15 @@ from typing import Annotated, BinaryIO, Literal, get_args
 
 import typer
 
-from vocaltract.cli.batch import TEXTGRID_SUFFIX, plan, refuse_input_as_output, whole_file
+from vocaltract.cli.folders import TEXTGRID_SUFFIX, plan
+from vocaltract.cli.output import plan_output, suffix_of, whole_file
 from vocaltract.cli.terminal import (
     AlphabetOption,
     ModelOption,
     ModelsDirOption,
     OutlinesOption,
+    OutputOption,
+    OverwriteOption,
     PhonemesOption,
     TextOption,
     describe,
@@ -28,9 +31,7 @@ def invert(
     source: Annotated[
         Path | None, typer.Argument(exists=True, help="A recording, a TextGrid, or a folder of them.")
     ] = None,
-    output: Annotated[
-        Path | None, typer.Option("--output", "-o", help="The result's file, or the results' folder.")
-    ] = None,
+    output: OutputOption = None,
     form: Annotated[
         Format | None, typer.Option("--format", "-f", help="Unset: as the output's name ends, or json.")
     ] = None,
@@ -43,7 +44,7 @@ def invert(
     models_dir: ModelsDirOption = None,
     outlines: OutlinesOption = False,
     at: Annotated[float | None, typer.Option(help="Draw this second alone, not every phone.")] = None,
-    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace results that exist.")] = False,
+    overwrite: OverwriteOption = False,
 ) -> None:
     """Contours for recordings, text, phonemes or TextGrids: as JSON, CSV, a picture or a video."""
     from vocaltract.cli import formats
@@ -55,8 +56,14 @@ def invert(
     if source is None and text is None and phonemes is None and textgrid is None:
         raise InputError("There is nothing to invert. Give a file, a folder, --text or --phonemes.")
     many = source is not None and source.is_dir()
-    named_file = output if output is not None and not many and not output.is_dir() else None
-    chosen = form or _format_of(named_file)
+    chosen: Format = form or "json"
+    piped = output is None and chosen in ("json", "csv") and not sys.stdout.isatty()
+    result = None
+    if not (many or piped):
+        stem = (source or textgrid or Path("contours")).stem
+        result, chosen = plan_output(
+            output, get_args(Format), form, stem=stem, inputs=[source, textgrid], overwrite=overwrite
+        )
     limits = Limits.from_environment()
     inverter, name = inverter_for(model, models_dir, limits)
 
@@ -88,29 +95,16 @@ def invert(
     if source is not None and many:
         if name is not None:
             inverter.model(name)
-        folder = output or Path(f"{source.resolve().name}-contours")
-        _run_folder(job, plan(source, folder, f".{chosen}"), source.resolve(), folder, overwrite)
-    elif output is None and chosen in ("json", "csv") and not sys.stdout.isatty():
+        folder = Path(output or f"{source.resolve().name}-contours")
+        if folder.is_file():
+            raise InputError(f"{folder} is a file, but a folder's results need a folder.")
+        _run_folder(job, plan(source, folder, suffix_of(chosen)), source.resolve(), folder, overwrite)
+    elif result is None:
         job(source, sys.stdout.buffer)
     else:
-        given = source or textgrid
-        path = named_file or (output or Path()) / f"{given.stem if given else 'contours'}.{chosen}"
-        refuse_input_as_output(path, source, textgrid)
-        if named_file is None and path.exists() and not overwrite:
-            raise InputError(f"{path} exists. Name the result with --output, or add --overwrite.")
-        with whole_file(path) as file:
+        with whole_file(result) as file:
             job(source, file)
-        say(f"Wrote {path}")
-
-
-def _format_of(output: Path | None) -> Format:
-    if output is None:
-        return "json"
-    forms: tuple[Format, ...] = get_args(Format)
-    for form in forms:
-        if output.suffix.lower() == f".{form}":
-            return form
-    raise InputError(f"End the name {output} with .json, .csv, .png or .mp4, or give --format.")
+        say(f"Wrote {result}")
 
 
 def _run_folder(job: Job, planned: dict[Path, Path], source: Path, folder: Path, overwrite: bool) -> None:

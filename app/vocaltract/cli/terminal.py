@@ -21,6 +21,10 @@ ModelOption = Annotated[str | None, typer.Option(help="A model's name, or its fo
 ModelsDirOption = Annotated[
     Path | None, typer.Option(envvar="VOCALTRACT_MODELS_DIR", help="A further folder of model folders.")
 ]
+OutputOption = Annotated[
+    str | None, typer.Option("--output", "-o", metavar="PATH", help="The result's file, or a folder/ for it.")
+]
+OverwriteOption = Annotated[bool, typer.Option("--overwrite", help="Replace any file in a result's place.")]
 OutlinesOption = Annotated[bool, typer.Option("--outlines", help="Add the jaw and the other moving parts.")]
 
 
