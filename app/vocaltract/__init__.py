@@ -1,5 +1,6 @@
 """Vocal tract contours from speech or phonemes, and VCV labels from real-time MRI."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +12,9 @@ if TYPE_CHECKING:
     from vocaltract.limits import Limits
     from vocaltract.phonemes.symbols import Phone
     from vocaltract.practice.comparison import Comparison, SoundComparison
+
+# ONNX Runtime reads this as it is imported. Without it, it stores a device id and reports to its maker.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 __all__ = [
     "Comparison",

@@ -1,10 +1,11 @@
+import json
 import shutil
 
 import pytest
 
 from vocaltract.errors import ModelError
 from vocaltract.inversion.model import InversionModel
-from vocaltract.model_folder.catalogue import Catalogue
+from vocaltract.model_folder.catalogue import SHIPPED, Catalogue, find_model
 from vocaltract.model_folder.graphs import Runtime
 
 
@@ -55,3 +56,34 @@ def test_a_further_folder_must_hold_a_model(tmp_path):
 def test_an_unknown_provider(folder):
     with pytest.raises(ModelError, match="CPUExecutionProvider"):
         InversionModel(folder, Runtime(provider="Abacus"))
+
+
+@pytest.mark.parametrize(
+    ("model", "field", "change", "cause"),
+    [
+        ("english-audio", "inventory", lambda symbols: symbols[:-1], "42 symbols of `inventory`"),
+        ("english-live", "inventory", lambda symbols: [*symbols, "x"], "42 symbols of `inventory`"),
+        ("english-phonemes", "inventory", lambda symbols: symbols[:-1], "phonemes.*41.*42"),
+        ("english-audio", "inventory", lambda symbols: [*symbols[:-1], "s"], "'s' is listed twice"),
+        ("english-audio", "outlines", lambda parts: parts[:-1], "11 articulators and outlines"),
+        ("english-audio", "frame_rate", lambda _: 100, "frame_rate"),
+        ("english-audio", "input", lambda _: "phonemes", "samples"),
+        ("english-audio", "fixed", lambda _: {}, "hard_palate"),
+        ("english-live", "live", lambda window: window | {"state_size": 5}, "state"),
+        ("english-live", "live", lambda _: None, "state"),
+    ],
+)
+def test_a_manifest_must_fit_its_graph(tmp_path, model, field, change, cause):
+    folder = shutil.copytree(SHIPPED / model, tmp_path / "mine")
+    manifest = json.loads((folder / "manifest.json").read_bytes())
+    (folder / "manifest.json").write_text(json.dumps(manifest | {field: change(manifest[field])}))
+    with pytest.raises(ModelError, match=cause) as caught:
+        InversionModel(folder)
+    assert str(folder) in str(caught.value)
+
+
+def test_a_model_is_found_by_name_or_by_path(folder, monkeypatch):
+    monkeypatch.chdir(folder.parent)
+    (folder.parent / "vcv").mkdir()
+    assert find_model("vcv", "vcv") == SHIPPED / "vcv"
+    assert {find_model(each, "inversion") for each in ("mine", "./mine", folder)} == {folder}

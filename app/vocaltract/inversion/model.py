@@ -4,18 +4,20 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
-from vocaltract.errors import InputError
+from vocaltract.errors import InputError, ModelError
 from vocaltract.inversion.encoder import ENCODER_FILE, Encoder
 from vocaltract.inversion.result import Inversion, Source
 from vocaltract.model_folder.catalogue import read_manifest
-from vocaltract.model_folder.graphs import DEFAULT_RUNTIME, Runtime, open_session
+from vocaltract.model_folder.graphs import DEFAULT_RUNTIME, Runtime, check_axes, open_session, trial_run
 from vocaltract.model_folder.manifest import GRAPH_FILE, InversionManifest
 from vocaltract.phonemes.notation import Notation
 from vocaltract.phonemes.recognition import recognise
 from vocaltract.phonemes.symbols import Phone
 from vocaltract.phonemes.timing import cut_to, frame_indices
-from vocaltract.tract.contact import Contact
+from vocaltract.tract.contact import GESTURES, MOVED_PARTS, Contact
+from vocaltract.tract.parts import POINTS
 from vocaltract.tract.variables import TractVariables
 from vocaltract.units import SAMPLE_RATE, Floats
 
@@ -31,13 +33,15 @@ class InversionModel:
         self.manifest = manifest = read_manifest(folder, InversionManifest)
         self.session = open_session(folder / GRAPH_FILE, runtime)
         self.fixed = {name: np.array(line, np.float32) for name, line in manifest.fixed.items()}
-        self.contact = Contact(manifest) if manifest.contact else None
-        self.notation = Notation(manifest.inventory, manifest.language)
-        self.tract_variables = TractVariables(manifest)
         self._outputs = [each.name for each in self.session.get_outputs() if each.name != "next_state"]
         self._encoder: Encoder | None = None
         if manifest.input == "wav2vec2":
             self._encoder = Encoder(open_session(folder / ENCODER_FILE, runtime))
+        with trial_run(folder):
+            self._check_graph()
+        self.contact = Contact(manifest) if manifest.contact else None
+        self.notation = Notation(manifest.inventory, manifest.language)
+        self.tract_variables = TractVariables(manifest)
 
     @property
     def takes_audio(self) -> bool:
@@ -66,8 +70,28 @@ class InversionModel:
             raise InputError(f"{self.name} is an audio model. Send a recording, or choose a phoneme model.")
         inventory = self.manifest.inventory
         indices = frame_indices(phones, inventory, self.manifest.frame_rate, seconds)
-        one_hot = np.eye(len(inventory), dtype=np.float32)[indices]
-        return self._inversion(self._run({"phonemes": one_hot[None]}), "phonemes", list(phones))
+        return self._inversion(self._run(self._phoneme_inputs(indices)), "phonemes", list(phones))
+
+    def _check_graph(self) -> None:
+        """A graph need not state its sizes, so it is run. An inventory one short would shift every phone."""
+        manifest, count = self.manifest, self.manifest.frame_rate // 5 + 1
+        if self.takes_audio:
+            inputs = self._audio_inputs(np.zeros(count * SAMPLE_RATE // manifest.frame_rate, np.float32))
+        else:
+            inputs = self._phoneme_inputs(np.zeros(count, np.intp))
+        outputs = self._graph_outputs(inputs)
+        parts = len(manifest.articulators) + len(manifest.outlines), "articulators and outlines"
+        frames = count, "frames in a test at its `frame_rate`"
+        check_axes(outputs, "shapes", parts, frames, (POINTS, "points"), (2, "coordinates"))
+        if self.hears_phonemes:
+            check_axes(outputs, "log_posteriors", frames, (len(manifest.inventory), "symbols of `inventory`"))
+        if manifest.contact:
+            check_axes(outputs, "closures", frames, (len(GESTURES), "gestures"))
+            if missing := MOVED_PARTS - {*manifest.articulators} or {"hard_palate"} - manifest.fixed.keys():
+                raise ModelError(f"`contact` needs the part {min(missing)}.")
+
+    def _phoneme_inputs(self, indices: NDArray[np.intp]) -> dict[str, Floats]:
+        return {"phonemes": np.eye(len(self.manifest.inventory), dtype=np.float32)[None, indices]}
 
     def _audio_inputs(self, samples: Floats) -> dict[str, Floats]:
         if self._encoder is not None:
@@ -80,10 +104,13 @@ class InversionModel:
         padded = np.pad(samples, (live.before, live.after))[: live.before + last_frame + live.after]
         return {"samples": padded[None], "state": np.zeros((1, live.state_size), np.float32)}
 
-    def _run(self, inputs: dict[str, Floats]) -> dict[str, Floats]:
-        """The graph's outputs without their batch axis, after contact."""
+    def _graph_outputs(self, inputs: dict[str, Floats]) -> dict[str, Floats]:
+        """Without their batch axis."""
         batched = zip(self._outputs, self.session.run(self._outputs, inputs), strict=True)
-        outputs = {name: each[:, 0] if name == "shapes" else each[0] for name, each in batched}
+        return {name: each[:, 0] if name == "shapes" else each[0] for name, each in batched}
+
+    def _run(self, inputs: dict[str, Floats]) -> dict[str, Floats]:
+        outputs = self._graph_outputs(inputs)
         if self.contact is not None:
             for start in range(0, len(outputs["closures"]), _CONTACT_FRAMES):
                 frames = slice(start, start + _CONTACT_FRAMES)

@@ -1,11 +1,18 @@
-"""Opening a model folder's graphs in ONNX Runtime."""
+"""Opening a model folder's graphs in ONNX Runtime, and checking them against its manifest."""
 
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 import onnxruntime
 
 from vocaltract.errors import ModelError
+from vocaltract.model_folder.manifest import MANIFEST_FILE
+from vocaltract.units import Floats
+
+# For a program that imported ONNX Runtime before this package, and for Windows' own tracing.
+onnxruntime.disable_telemetry_events()
 
 
 @dataclass(frozen=True)
@@ -38,3 +45,24 @@ def open_session(graph: Path, runtime: Runtime = DEFAULT_RUNTIME) -> onnxruntime
         return onnxruntime.InferenceSession(str(graph), options, providers=[runtime.provider])
     except Exception as error:  # ONNX Runtime's errors share no narrower base.
         raise ModelError(f"ONNX Runtime cannot load {graph}: {error}") from error
+
+
+@contextmanager
+def trial_run(folder: Path) -> Iterator[None]:
+    """Around a run on input that the manifest describes: whatever fails there is the folder's fault."""
+    try:
+        yield
+    except Exception as error:
+        raise ModelError(
+            f"The {MANIFEST_FILE} in {folder} does not fit its graph: {' '.join(str(error).split())} "
+            "Export the model again."
+        ) from error
+
+
+def check_axes(outputs: Mapping[str, Floats], name: str, *axes: tuple[int, str]) -> None:
+    """Each axis is the length that the manifest implies, and what it counts."""
+    if name not in outputs:
+        raise ModelError(f"The graph gives no `{name}`.")
+    for found, (length, counted) in zip(outputs[name].shape, axes, strict=True):
+        if found != length:
+            raise ModelError(f"`{name}` has {found} {counted}, where the manifest implies {length}.")

@@ -1,14 +1,23 @@
 """The `manifest.json` of a model folder: all that serving needs to know about the graph beside it."""
 
+from collections import Counter
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import AfterValidator, BaseModel, Field, PositiveInt
 
 MANIFEST_FILE = "manifest.json"
 GRAPH_FILE = "model.onnx"
 CARD_FILE = "README.md"
 
+
+def _distinct(names: list[str]) -> list[str]:
+    if twice := [name for name, count in Counter(names).items() if count > 1]:
+        raise ValueError(f"{twice[0]!r} is listed twice")
+    return names
+
+
 Line = list[tuple[float, float]]
+Names = Annotated[list[str], AfterValidator(_distinct)]
 
 
 class Manifest(BaseModel):
@@ -34,13 +43,13 @@ class InversionManifest(Manifest):
 
     task: Literal["inversion"] = "inversion"
     input: Literal["mfcc", "wav2vec2", "phonemes"]
-    frame_rate: int
+    frame_rate: PositiveInt
     live: LiveWindow | None = Field(None, description="Set for a causal model.")
     language: str | None = Field(None, description="`en` allows English text and ARPAbet.")
-    inventory: list[str] = Field(description="Symbols in the graph's order, silence first.")
+    inventory: Names = Field(description="Symbols in the graph's order, silence first.")
     durations: dict[str, float] = Field(description="Typical seconds of each symbol.")
-    articulators: list[str]
-    outlines: list[str] = Field(description="Further moving parts, after the articulators in `shapes`.")
+    articulators: Names
+    outlines: Names = Field(description="Further moving parts, after the articulators in `shapes`.")
     fixed: dict[str, Line]
     contact: bool = Field(description="Whether closures are made to touch and collisions are removed.")
 
@@ -50,7 +59,7 @@ class VcvManifest(Manifest):
 
     task: Literal["vcv"] = "vcv"
     input: Literal["video"] = "video"
-    labels: list[str]
+    labels: Names
     frames: Literal["registered", "whole"] = Field(
         "registered", description="Whether the graph reads views fitted to the atlas, or frames as they are."
     )

@@ -10,8 +10,8 @@ from vocaltract.units import Floats
 
 Points = NDArray[np.complex64]
 
-# Millimetres. Lines that were made to touch stay this far apart where they curve between their points.
-_TOUCHING = 0.3
+# Lines closer than this touch. Those that were made to touch stay so far apart where they curve.
+TOUCHING_MM = 0.3
 # Points this much further than the nearest still count a third towards a gap's place.
 _PLACE_SOFTNESS = 0.7
 _NEIGHBOURS = np.arange(-1, 2)[:, None]
@@ -74,5 +74,5 @@ def _between_stretches(one: Points, other: Points) -> Floats:
     widths: Floats = np.sqrt((beyond * beyond + across * across).min(axis=(0, 1, 2)))
     straddles = across[:, 1:] * across[:, :-1] < 0
     crossed = (straddles[0] & straddles[1].swapaxes(0, 1)).any(axis=(0, 1))
-    widths[crossed | (widths < _TOUCHING)] = 0
+    widths[crossed | (widths < TOUCHING_MM)] = 0
     return widths
