@@ -16,8 +16,8 @@ from vocaltract.model_folder.catalogue import DEFAULT_VCV_MODEL, SHIPPED
 from vocaltract.mri.classifier import VcvModel
 from vocaltract.mri.labels import LABELS
 from vocaltract.mri.token_frames import PAPER_FRAMES
-from vocaltract_training.vcv.paper import Backbone, Head
-from vocaltract_training.vcv.phantom import encode_video, phantom_frames
+from vocaltract_training.mri.paper import Backbone, Head
+from vocaltract_training.mri.phantom import encode_video, phantom_frames
 
 
 def main() -> None:

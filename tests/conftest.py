@@ -16,7 +16,7 @@ from vocaltract.model_folder.manifest import InversionManifest
 from vocaltract.mri.classifier import VcvModel
 from vocaltract.phonemes.symbols import ENGLISH
 from vocaltract.tract.parts import ARTICULATORS
-from vocaltract_training.vcv.phantom import phantom_frames
+from vocaltract_training.mri.phantom import phantom_frames
 
 settings.register_profile("seeded", derandomize=True, max_examples=100, deadline=None, database=None)
 settings.load_profile("seeded")

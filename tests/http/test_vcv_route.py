@@ -6,7 +6,7 @@ import pytest
 
 import vocaltract
 from vocaltract.http.replies import schemas
-from vocaltract_training.vcv.phantom import phantom_frames
+from vocaltract_training.mri.phantom import phantom_frames
 
 
 @pytest.fixture(scope="module")

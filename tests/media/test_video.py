@@ -12,7 +12,7 @@ from pydicom import uid
 from vocaltract.errors import InputError, LimitError
 from vocaltract.limits import Limits
 from vocaltract.media.video import decode_video
-from vocaltract_training.vcv.phantom import encode_video, phantom_frames
+from vocaltract_training.mri.phantom import encode_video, phantom_frames
 
 
 def dicom(frames, syntax=uid.ExplicitVRLittleEndian, photometric="MONOCHROME2", **tags):

@@ -17,7 +17,7 @@ from vocaltract.mri.labels import LABELS
 from vocaltract.mri.registration import find_head
 from vocaltract.mri.splitting import token_spans
 from vocaltract.mri.voicing import voicing_log_odds, with_voicing
-from vocaltract_training.vcv.phantom import encode_video, phantom_frames
+from vocaltract_training.mri.phantom import encode_video, phantom_frames
 
 Y, X = np.mgrid[:84, :84] / 42 - 1
 

@@ -2,11 +2,11 @@ import pytest
 
 from vocaltract.errors import InputError
 from vocaltract.media.video import Video
-from vocaltract_training.vcv.clips import read_clips, read_video, write_clips
-from vocaltract_training.vcv.evaluation import AS_RECORDED, predict
-from vocaltract_training.vcv.scores import score
-from vocaltract_training.vcv.usc75 import import_usc75
-from vocaltract_training.vcv.usc_sample import training_clips, unseen_clips
+from vocaltract_training.corpus.clips import read_clips, read_video, write_clips
+from vocaltract_training.corpus.importers.usc75 import import_usc75
+from vocaltract_training.evaluation.vcv_predictions import AS_RECORDED, predict
+from vocaltract_training.evaluation.vcv_scores import score
+from vocaltract_training.public_data.vcv_speakers import training_clips, unseen_clips
 
 
 def test_the_manifest_states_what_the_shipped_files_score(model, data):

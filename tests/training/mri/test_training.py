@@ -13,16 +13,16 @@ from vocaltract.mri.classifier import VcvModel
 from vocaltract.mri.labels import LABELS
 from vocaltract.mri.registration import find_head
 from vocaltract.mri.token_frames import whole_frames
-from vocaltract_training.vcv.cli import app
-from vocaltract_training.vcv.paper import TASKS
-from vocaltract_training.vcv.phantom import encode_video, phantom_frames
-from vocaltract_training.vcv.sentence_alignment import align_sentences
-from vocaltract_training.vcv.sentence_examples import AlignedSentence, SentenceExamples
-from vocaltract_training.vcv.sentences import SENTENCE_RATE, Sentence
+from vocaltract_training.cli import app
+from vocaltract_training.mri.paper import TASKS
+from vocaltract_training.mri.phantom import encode_video, phantom_frames
+from vocaltract_training.mri.sentence_alignment import align_sentences
+from vocaltract_training.mri.sentence_examples import AlignedSentence, SentenceExamples
+from vocaltract_training.public_data.sentence_videos import SENTENCE_RATE, Sentence
 
 
 def run(*arguments):
-    result = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+    result = CliRunner().invoke(app, ["vcv", *map(str, arguments)], catch_exceptions=False)
     assert result.exit_code == 0, result.output
     return result.stdout
 

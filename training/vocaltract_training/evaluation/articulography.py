@@ -10,7 +10,14 @@ from vocaltract.inversion.model import InversionModel
 from vocaltract.inversion.result import Inversion
 from vocaltract.media.audio import decode_audio
 from vocaltract.units import SAMPLE_RATE
-from vocaltract_training.geometry import Array, arc_lengths, at_frame_rate, least_gap, points_at, resample
+from vocaltract_training.common.geometry import (
+    Array,
+    arc_lengths,
+    at_frame_rate,
+    least_gap,
+    points_at,
+    resample,
+)
 
 CHANNELS = ("lip_gap", "lower_lip_y", "tip_x", "tip_y", "blade_x", "blade_y", "dorsum_x", "dorsum_y")
 _BEHIND_TIP_MM = np.array([8, 24, 40])

@@ -18,7 +18,7 @@ from vocaltract.inverter import Inverter
 from vocaltract.model_folder.catalogue import DEFAULT_AUDIO_MODEL, DEFAULT_PHONEME_MODEL, SHIPPED, Catalogue
 from vocaltract.phonemes.symbols import SILENCE
 from vocaltract.practice.comparison import SoundComparison, compare_with_transcript
-from vocaltract_training.corpus import Corpus, Split
+from vocaltract_training.corpus.format import Corpus, Split
 
 # Sounds that get a wrong target at once lie this many phones apart, so that each has right neighbours.
 _SPACING = 4

@@ -8,8 +8,8 @@ import numpy as np
 from scipy import signal
 
 from vocaltract.units import SAMPLE_RATE, Floats
-from vocaltract_training.geometry import Array
-from vocaltract_training.reference.mri import overlap_add
+from vocaltract_training.common.geometry import Array
+from vocaltract_training.public_data.mri_corpus import overlap_add
 
 HELD_SECONDS = 3
 _SILENCE = 10 * SAMPLE_RATE

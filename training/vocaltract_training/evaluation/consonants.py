@@ -10,7 +10,7 @@ from vocaltract.inversion.result import Inversion
 from vocaltract.phonemes.symbols import SILENCE, VOWELS, Phone
 from vocaltract.phonemes.timing import frames_of
 from vocaltract.tract.parts import POINTS
-from vocaltract_training.geometry import Array, least_gap
+from vocaltract_training.common.geometry import Array, least_gap
 
 PLACES = {"p": 0, "b": 0, "m": 0, "t": 1, "d": 1, "n": 1, "k": 2, "ɡ": 2, "ŋ": 2}
 _NASALS = {"m", "n", "ŋ"}

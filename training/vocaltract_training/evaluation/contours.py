@@ -14,10 +14,10 @@ from vocaltract.inversion.model import InversionModel
 from vocaltract.phonemes.symbols import SILENCE
 from vocaltract.phonemes.timing import frames_of
 from vocaltract.units import FRAME_RATE, Floats
-from vocaltract_training.corpus import Corpus, Utterance
-from vocaltract_training.frames import segmentation
-from vocaltract_training.geometry import Array
-from vocaltract_training.run import Trained
+from vocaltract_training.common.geometry import Array
+from vocaltract_training.corpus.format import Corpus, Utterance
+from vocaltract_training.inversion.examples.frames import segmentation
+from vocaltract_training.inversion.run import Trained
 
 _DRAWN_ROWS, _DRAWN_COLUMNS = 3, 4
 

@@ -9,10 +9,10 @@ from vocaltract.inversion.model import InversionModel
 from vocaltract.inversion.result import Inversion
 from vocaltract.phonemes.timing import frames_of
 from vocaltract.units import FRAME_RATE
-from vocaltract_training.corpus import Corpus, Utterance
+from vocaltract_training.common.geometry import Array, least_gap, resample
+from vocaltract_training.corpus.format import Corpus, Utterance
 from vocaltract_training.evaluation.consonants import false_closures
 from vocaltract_training.evaluation.vowels import mouth, mouth_distance
-from vocaltract_training.geometry import Array, least_gap, resample
 
 _OVERLAP_MM = 0.5
 _FAR = np.array([30, 30])

@@ -17,14 +17,14 @@ from vocaltract.model_folder.catalogue import (
 from vocaltract.model_folder.manifest import InversionManifest
 from vocaltract.phonemes.symbols import SILENCE, Phone
 from vocaltract.phonemes.timing import with_typical_times
-from vocaltract_training.corpus import Corpus
+from vocaltract_training.common.onnx_graphs import write_manifest
+from vocaltract_training.corpus.format import Corpus
 from vocaltract_training.evaluation.articulography import channels_of, correlations, haskins, japanese_mri
 from vocaltract_training.evaluation.comparison import measure_comparison
 from vocaltract_training.evaluation.consonants import PLACES, closure_scores, stops_in, velar_port_scores
 from vocaltract_training.evaluation.plausibility import plausibility
 from vocaltract_training.evaluation.voices import Scores, Voices
 from vocaltract_training.evaluation.vowels import mouth
-from vocaltract_training.onnx_export import write_manifest
 
 
 def _phoneme_scores(model: InversionModel, speech: Corpus) -> Scores:

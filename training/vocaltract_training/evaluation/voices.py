@@ -15,7 +15,8 @@ from vocaltract.inversion.result import Inversion
 from vocaltract.media.audio import decode_audio
 from vocaltract.phonemes.symbols import SILENCE, VOWELS, Phone
 from vocaltract.units import FRAME_RATE, SAMPLE_RATE, Floats
-from vocaltract_training.corpus import Corpus, Split, Utterance
+from vocaltract_training.common.geometry import Array
+from vocaltract_training.corpus.format import Corpus, Split, Utterance
 from vocaltract_training.evaluation import vowels
 from vocaltract_training.evaluation.conditions import CONDITIONS, held_fricative, held_vowel
 from vocaltract_training.evaluation.consonants import (
@@ -26,9 +27,8 @@ from vocaltract_training.evaluation.consonants import (
     stops_in,
     velar_port_scores,
 )
-from vocaltract_training.geometry import Array
-from vocaltract_training.reference.speech import read_audio
-from vocaltract_training.reference.speech_sources import hillenbrand
+from vocaltract_training.public_data.speech_corpus import read_audio
+from vocaltract_training.public_data.speech_sources import hillenbrand
 
 Scores = dict[str, Any]
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from vocaltract.inversion.result import Inversion
-from vocaltract_training.geometry import Array
-from vocaltract_training.reference.speech_sources import VowelToken
+from vocaltract_training.common.geometry import Array
+from vocaltract_training.public_data.speech_sources import VowelToken
 
 GROUPS = ("men", "women", "children")
 _REARMOST_POINTS = 15

@@ -1,0 +1,148 @@
+"""The commands that make and score inversion models."""
+
+from pathlib import Path
+from typing import Annotated
+
+import rich
+import typer
+
+from vocaltract.errors import InputError
+from vocaltract_training.cli.terminal import Data, NewModel, Work, training_command
+
+app = typer.Typer()
+
+CorpusFolder = Annotated[Path, typer.Argument(help="A prepared corpus.")]
+Settings = Annotated[
+    list[str] | None, typer.Option("--set", help="Change a setting: name=value. Repeatable.")
+]
+Description = Annotated[str, typer.Option(help="One line on the model, for its manifest and its card.")]
+Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace a model that is in the folder.")]
+
+_DESCRIPTION = "A vocal tract inversion model."
+
+
+@app.command()
+@training_command
+def prepare(
+    data: Data,
+    work: Work = Path("runs"),
+    speaker: Annotated[str | None, typer.Option(help="The MRI speaker: F1 or F5.", show_default="F1")] = None,
+) -> None:
+    """Prepare the public speech and one speaker's MRI contours as corpora."""
+    from vocaltract_training.rebuild import english
+
+    for corpus in english.prepare(data, work, speaker or english.REFERENCE_SPEAKER):
+        typer.echo(f"{corpus.folder}: {len(corpus.index.utterances)} utterances")
+
+
+@app.command()
+@training_command
+def train(
+    corpus: CorpusFolder,
+    run: Annotated[Path, typer.Argument(help="The folder for this run. An unfinished run is resumed.")],
+    preset: Annotated[
+        str | None, typer.Option(help="audio, phonemes, live or paper.", show_default="audio")
+    ] = None,
+    start_from: Annotated[
+        str | None, typer.Option(help="A model's name or folder; gives the recipe too.")
+    ] = None,
+    settings: Settings = None,
+    model: Annotated[Path | None, typer.Option("--export", help="Then write this model folder.")] = None,
+    description: Description = _DESCRIPTION,
+    overwrite: Overwrite = False,
+) -> None:
+    """Train an inversion model on a corpus's own contours."""
+    from vocaltract.model_folder.catalogue import find_model
+    from vocaltract_training.corpus.format import Corpus
+    from vocaltract_training.inversion import model_folder, trainer
+    from vocaltract_training.inversion.corpus_recipe import recipe_for
+
+    if model:
+        model_folder.check_destination(model, overwrite)
+    own, parent = Corpus(corpus), find_model(start_from, "inversion") if start_from else None
+    trainer.train(own, recipe_for(own, preset, parent, settings or []), run, start_from=parent)
+    if model and trainer.is_first_process():
+        model_folder.write_model(run, model, description)
+
+
+@app.command()
+@training_command
+def export(
+    run: Annotated[Path, typer.Argument(help="A training run.")],
+    model: NewModel,
+    description: Description = _DESCRIPTION,
+    overwrite: Overwrite = False,
+) -> None:
+    """Write a run's best weights as a model folder, after checking ONNX against PyTorch."""
+    from vocaltract_training.inversion import model_folder
+
+    model_folder.check_destination(model, overwrite)
+    model_folder.write_model(run, model, description)
+
+
+@app.command()
+@training_command
+def evaluate(
+    model: Annotated[str, typer.Argument(help="A model's name or folder.")],
+    corpus: Annotated[Path | None, typer.Option(help="Score against this corpus's test contours.")] = None,
+    picture: Annotated[Path | None, typer.Option(help="Draw predicted over true contours here.")] = None,
+    data: Annotated[Path | None, typer.Option(exists=True, help="Take the measures on real voices.")] = None,
+    work: Work = Path("runs"),
+    record: Annotated[bool, typer.Option(help="Write the scores into the model's manifest.")] = False,
+) -> None:
+    """Print the paper's table for a corpus, and the measures on real voices for the public data."""
+    from vocaltract.model_folder.catalogue import find_model
+    from vocaltract_training.corpus.format import Corpus
+    from vocaltract_training.evaluation.contours import contour_errors, draw_predictions
+    from vocaltract_training.evaluation.report import english_scores, record_scores, score_table
+
+    if not corpus and (picture or not data):
+        raise InputError("Give --corpus for the table and the picture, or --data for the measures on voices.")
+    folder, scores = find_model(model, "inversion"), {}
+    if data:
+        from vocaltract_training.rebuild import english
+
+        speech, _ = english.prepare(data, work)
+        scores = english_scores(folder, data, speech)
+        rich.print(score_table(scores))
+    if corpus:
+        errors = contour_errors(folder, Corpus(corpus))
+        scores["contours"] = errors.scores()
+        rich.print(errors.table())
+        if picture:
+            draw_predictions(folder, Corpus(corpus), picture)
+    if record:
+        record_scores(folder, scores)
+
+
+@app.command()
+@training_command
+def experiment(
+    corpus: CorpusFolder,
+    folder: Annotated[Path, typer.Argument(help="For the runs, the models and the table. It is resumed.")],
+    variants: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--variant", help="mfcc, wav2vec2, aligned or corrected. Repeatable.", show_default="all"
+        ),
+    ] = None,
+    settings: Settings = None,
+) -> None:
+    """Train the paper's network on each of its inputs, and print its Table I."""
+    from vocaltract_training.corpus.format import Corpus
+    from vocaltract_training.evaluation.paper_experiment import run_experiment
+    from vocaltract_training.recipe import PRESETS, with_assignments
+
+    recipe = with_assignments(PRESETS["paper"], settings or [])
+    typer.echo(run_experiment(Corpus(corpus), recipe, folder, variants or []), nl=False)
+
+
+@app.command()
+@training_command
+def rebuild(data: Data, work: Work = Path("runs"), models: Path = Path("models")) -> None:
+    """Rebuild the shipped models from the public data. It takes hours, and resumes if stopped."""
+    from vocaltract_training.rebuild.english import rebuild_inversion
+    from vocaltract_training.rebuild.vcv import rebuild_vcv
+
+    rebuild_inversion(data, work, models)
+    rebuild_vcv(data, work, models)

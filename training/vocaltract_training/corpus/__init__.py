@@ -1,0 +1,1 @@
+"""The formats that models are trained from: prepared corpora, and lists of VCV clips."""

@@ -1,0 +1,89 @@
+"""A recording's phones and sentences, from a TextGrid or a USC `.trans` file, with labels in IPA."""
+
+import csv
+import re
+import unicodedata
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import groupby
+from pathlib import Path
+
+from vocaltract.errors import InputError
+from vocaltract.phonemes.notation import CLOSURE, Alphabet, Notation, fold, is_silence
+from vocaltract.phonemes.sampa import FRENCH_SAMPA
+from vocaltract.phonemes.symbols import ENGLISH, SILENCE, Phone
+from vocaltract.phonemes.textgrid import PHONE_TIER_NAME, interval_tiers
+from vocaltract.phonemes.timing import read_intervals
+from vocaltract_training.common.table import read_text
+from vocaltract_training.corpus.importers.recording import OWN_FILES, naming
+
+_SENTENCE_TIER_NAME = re.compile(r"sentence|utterance|phrase", re.IGNORECASE)
+_ENGLISH = Notation([*ENGLISH, *(stop + CLOSURE for stop in "ptkbdɡ")], "en")
+
+
+@dataclass(frozen=True)
+class Annotation:
+    """A sentence is an interval whose symbol is its text."""
+
+    phones: list[Phone]
+    sentences: list[Phone]
+
+
+def _symbol(label: str, language: str, alphabets: Sequence[Alphabet]) -> str:
+    """A label that the language's table does not have stays as it is: the inventory is the corpus's."""
+    if is_silence(label):
+        return SILENCE
+    label = re.sub(r"[\sˈˌ]", "", label)
+    if language == "fr":
+        label = FRENCH_SAMPA.get(label, label)
+    for alphabet in alphabets if language == "en" else ():
+        with suppress(InputError):
+            if len(symbols := _ENGLISH.labels([label], alphabet)[0]) == 1:
+                return symbols[0]
+    return unicodedata.normalize("NFC", fold(label)) or SILENCE
+
+
+def _in_ipa(intervals: Sequence[Phone], language: str) -> list[Phone]:
+    labels = {interval.symbol for interval in intervals}
+    alphabets: list[Alphabet] = ["arpabet", "ipa"] if "".join(labels).isascii() else ["ipa"]
+    symbols = {label: _symbol(label, language, alphabets) for label in labels}
+    phones = [
+        Phone(symbols[each.symbol], max(each.start, 0), each.end)
+        for each in intervals
+        if each.end > 0 and each.end != each.start
+    ]
+    return read_intervals(phones, Notation([SILENCE, *symbols.values()]), limits=OWN_FILES)
+
+
+def _from_textgrid(path: Path, tier: str | None) -> Annotation:
+    tiers = interval_tiers(path.read_bytes())
+    if tier:
+        phones = [intervals for name, intervals in tiers if name.lower() == tier.lower()]
+    else:
+        phones = [intervals for name, intervals in tiers if len(tiers) == 1 or PHONE_TIER_NAME.search(name)]
+    if len(phones) != 1:
+        raise InputError(f"Name the phone tier with --tier: {', '.join(repr(name) for name, _ in tiers)}.")
+    sentences = next((intervals for name, intervals in tiers if _SENTENCE_TIER_NAME.search(name)), [])
+    return Annotation(phones[0], sentences)
+
+
+def _from_trans(path: Path) -> Annotation:
+    """Lines of start, end, phone, word and sentence."""
+    rows = [row for row in csv.reader(read_text(path).splitlines(), quoting=csv.QUOTE_NONE) if row]
+    try:
+        timed = [(Phone(row[2], float(row[0]), float(row[1])), ",".join(row[4:]).strip()) for row in rows]
+    except (ValueError, IndexError) as error:
+        raise InputError("Each line must read start,end,phone,word,sentence, with times in s.") from error
+    sentences = []
+    for text, group in groupby((pair for pair in timed if pair[1]), key=lambda pair: pair[1]):
+        phones = [phone for phone, _ in group]
+        sentences.append(Phone(text, phones[0].start, phones[-1].end))
+    return Annotation([phone for phone, _ in timed], sentences)
+
+
+def read_annotation(path: Path, language: str, tier: str | None) -> Annotation:
+    with naming(path):
+        raw = _from_trans(path) if path.suffix.lower() == ".trans" else _from_textgrid(path, tier)
+        sentences = [sentence for sentence in raw.sentences if not is_silence(sentence.symbol)]
+        return Annotation(_in_ipa(raw.phones, language), sentences)

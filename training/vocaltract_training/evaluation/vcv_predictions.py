@@ -1,0 +1,65 @@
+"""Running a model folder on test clips, as they are and as other scanners would have recorded them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+from scipy import ndimage
+
+from vocaltract.errors import InputError
+from vocaltract.media.video import Video
+from vocaltract.mri.classifier import VcvModel
+from vocaltract_training.corpus.clips import Clip, by_video, label_in
+from vocaltract_training.evaluation.vcv_scores import Prediction
+
+AS_RECORDED = "as recorded"
+
+
+def _rescanned(video: Video, side: int, rate: float) -> Video:
+    times = np.arange(0, video.times[-1], 1 / rate)
+    zoom = side / max(video.frames.shape[1:])
+    return Video(np.array([ndimage.zoom(frame, zoom, order=1) for frame in video.at(times)]), times)
+
+
+def _moved(video: Video) -> Video:
+    """Tilted by 15 degrees, in the corner of a field half as wide again."""
+    half = video.frames.shape[1] // 2
+    padded = np.pad(video.frames, ((0, 0), (half, 0), (0, half)))
+    return replace(video, frames=ndimage.rotate(padded, 15, (1, 2), reshape=False, order=1))
+
+
+def _noisy(video: Video) -> Video:
+    noise = np.random.default_rng(0).normal(0, 0.05 * np.ptp(video.frames), video.frames.shape)
+    return replace(video, frames=np.abs(video.frames + noise))
+
+
+CONDITIONS: dict[str, Callable[[Video], Video]] = {
+    AS_RECORDED: lambda video: video,
+    "68 px, 23 frames/s": lambda video: _rescanned(video, 68, 23.18),
+    "64 px, 7 frames/s": lambda video: _rescanned(video, 64, 7),
+    "facing right": lambda video: replace(video, frames=video.frames[:, :, ::-1]),
+    "dim, low contrast": lambda video: replace(video, frames=(0.2 * video.frames + 30).round()),
+    "tilted, off centre": _moved,
+    "5% noise": _noisy,
+}
+
+
+def predict(
+    model: VcvModel, clips: Sequence[Clip], condition: str = AS_RECORDED
+) -> tuple[list[str], list[Prediction]]:
+    """The true labels, and what the service would answer to each token cut out as a clip."""
+    truths: list[str] = []
+    predictions: list[Prediction] = []
+    for video, own in by_video(clips):
+        for clip in own:
+            if truth := label_in(model.manifest.labels, clip.label):
+                frames = video.between(*clip.span(video))
+                cut = CONDITIONS[condition](Video(frames, np.arange(len(frames)) / video.frame_rate))
+                truths.append(truth)
+                try:
+                    predictions.append(model.classify_video(cut, split=False).tokens[0].probabilities)
+                except InputError:
+                    predictions.append({})
+    if not truths:
+        raise InputError(f"There are no test clips that the model {model.name} has a label for.")
+    return truths, predictions

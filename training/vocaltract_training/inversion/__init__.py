@@ -1,0 +1,1 @@
+"""The networks that turn speech into contours, and their training."""

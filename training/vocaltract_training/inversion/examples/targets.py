@@ -1,0 +1,40 @@
+"""The shapes that a network is trained to give."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from vocaltract.errors import InputError
+from vocaltract.units import Floats
+from vocaltract_training.corpus.format import Corpus, CorpusIndex, Utterance
+from vocaltract_training.inversion.shape_codec import ShapeCodec
+from vocaltract_training.recipe import Recipe
+
+_FITTED_FRAMES = 50_000
+
+
+@dataclass(frozen=True)
+class Targets:
+    """`anatomy` names the parts and the sources of the shapes; it lists no utterances."""
+
+    anatomy: CorpusIndex
+    codec: ShapeCodec
+    coefficients: Callable[[Utterance], Floats]
+
+
+def traced_targets(corpus: Corpus, recipe: Recipe) -> Targets:
+    """A corpus's own contours, normalised with the statistics of its training split."""
+    outlines = corpus.index.outlines if recipe.extras else []
+    anatomy = corpus.index.model_copy(update={"utterances": [], "outlines": outlines})
+    training = corpus.split("train")
+    if not training or not corpus.split("valid"):
+        raise InputError(f"{corpus.folder} needs utterances in both its train and its valid split.")
+    stride = sum(utterance.frames for utterance in training) // _FITTED_FRAMES + 1
+    sample = np.concatenate(
+        [corpus.shapes(utterance)[::stride, : anatomy.parts].copy() for utterance in training]
+    )
+    codec = ShapeCodec.fit(sample, recipe.components)
+    return Targets(
+        anatomy, codec, lambda utterance: codec.encode(corpus.shapes(utterance)[:, : anatomy.parts])
+    )

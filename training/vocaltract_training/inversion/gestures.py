@@ -1,0 +1,88 @@
+"""Which closures and constrictions a phoneme calls for, and whether it is voiced."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from vocaltract.phonemes.symbols import SILENCE, Phone
+from vocaltract.phonemes.timing import frames_of
+from vocaltract.tract.contact import GESTURES
+from vocaltract.units import FRAME_RATE, Floats
+from vocaltract_training.inversion.features import with_edges
+
+_STOPS = {"p", "b", "t", "d", "k", "ɡ", "g", "c", "ɟ"}
+_AFFRICATES = {"tʃ", "dʒ"}
+_FRICATIVES = {"f", "v", "θ", "ð", "s", "z", "ʃ", "ʒ", "x", "χ", "ç"}
+_SYMBOLS = {
+    "lips": {"p", "b", "m"},
+    "tip": {"t", "d", "n", "l", "ɾ", *_AFFRICATES},
+    "body": {"k", "ɡ", "g", "ŋ", "ɲ", "c", "ɟ"},
+    "labiodental": {"f", "v"},
+    "dental": {"θ", "ð"},
+    "alveolar": {"s", "z"},
+    "postalveolar": {"ʃ", "ʒ", *_AFFRICATES},
+    "nasal": {"m", "n", "ŋ", "ɲ"},
+    "oral": _STOPS | _AFFRICATES | _FRICATIVES,
+}
+_VOICELESS = {SILENCE, "p", "t", "k", "c", "tʃ", "f", "θ", "s", "ʃ", "x", "χ", "ç", "h"}
+_CLOSURE_SUFFIX = "_cl"
+# An aligner's voiceless stop runs on through its burst, and an affricate through its friction.
+_CLOSED_SHARE = {"p": 0.75, "t": 0.75, "k": 0.75, "tʃ": 0.5, "dʒ": 0.5}
+_CLOSURES, _FRICATION = 3, slice(3, 6)
+
+# Chosen on the validation speakers. The tip is the commonest place in running speech, which says nothing
+# about a therapy word, so the others are favoured.
+_PLACE_WEIGHTS = (1.7, 1.0, 1.7)
+# The probabilities between which a gesture goes from none to whole.
+_RAMPS = dict.fromkeys(GESTURES, (0.08, 0.25)) | {"nasal": (0.03, 0.6)}
+_NEIGHBOUR_STRENGTH = 0.45
+
+
+def gesture_targets(phones: Sequence[Phone], frames: int) -> Floats:
+    targets = np.zeros((frames, len(GESTURES)), dtype=np.float32)
+    previous = SILENCE
+    for phone in phones:
+        sound = phone.symbol.removesuffix(_CLOSURE_SUFFIX)
+        closed = 0 if previous == phone.symbol + _CLOSURE_SUFFIX else _CLOSED_SHARE.get(phone.symbol, 1)
+        for number, gesture in enumerate(GESTURES):
+            if sound in _SYMBOLS[gesture]:
+                share = closed if number < _CLOSURES else 1
+                held = Phone(sound, phone.start, phone.start + (phone.end - phone.start) * share)
+                targets[frames_of(held, FRAME_RATE), number] = 1
+        previous = phone.symbol
+    return targets
+
+
+def gesture_strengths(probabilities: Tensor, causal: bool) -> Tensor:
+    """How far to complete each gesture, as [batch, frame, gesture].
+
+    Doubt about where a stop is made must not leave the tract open, so the likeliest place takes it all.
+    """
+    places = probabilities[..., :_CLOSURES]
+    closed = places.sum(2, keepdim=True).clamp(max=1) - 0.3 * probabilities[..., _FRICATION].sum(
+        2, keepdim=True
+    )
+    votes = (10 * torch.log(places * torch.tensor(_PLACE_WEIGHTS) + 1e-3)).softmax(dim=2)
+    decided = torch.cat([votes * closed, probabilities[..., _CLOSURES:]], dim=2)
+    doubtful, certain = torch.tensor(list(_RAMPS.values())).unbind(1)
+    strengths = ((decided - doubtful) / (certain - doubtful)).clamp(0, 1)
+    for _ in range(0 if causal else 2):
+        wide = with_edges(strengths, 1)
+        strengths = torch.maximum(strengths, torch.maximum(wide[:, :-2], wide[:, 2:]) * _NEIGHBOUR_STRENGTH)
+    return strengths
+
+
+def is_voiced(symbol: str) -> bool:
+    return symbol.removesuffix(_CLOSURE_SUFFIX) not in _VOICELESS
+
+
+def can_be_held(symbol: str) -> bool:
+    """False for sounds that are a movement: stops, affricates and diphthongs."""
+    return len(symbol) == 1 and symbol not in _STOPS
+
+
+def has_gestures(inventory: Sequence[str]) -> bool:
+    """False for an inventory that is not IPA, in which a letter may mean another sound."""
+    return any(not symbol.isascii() for symbol in inventory)

@@ -1,0 +1,55 @@
+"""A training run's folder: what was trained, and its best weights."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import torch
+from pydantic import BaseModel, ValidationError
+from safetensors.torch import load_file, save
+
+from vocaltract.errors import InputError
+from vocaltract_training.corpus.format import CorpusIndex
+from vocaltract_training.inversion.network import InversionNetwork
+from vocaltract_training.inversion.shape_codec import ShapeCodec
+from vocaltract_training.recipe import Recipe
+
+INFO_FILE = "training.json"
+WEIGHTS_FILE = "weights.safetensors"
+
+
+class RunInfo(BaseModel):
+    recipe: Recipe
+    anatomy: CorpusIndex
+    inventory: list[str]
+    durations: dict[str, float]
+    shifts: int
+
+
+@dataclass(frozen=True)
+class Trained:
+    """A model folder holds these two files as well, so training can start from a served model."""
+
+    info: RunInfo
+    network: InversionNetwork
+    codec: ShapeCodec
+
+    def save(self, folder: Path) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        codec = {"mean": torch.from_numpy(self.codec.mean), "basis": torch.from_numpy(self.codec.basis)}
+        weights = {name: value.cpu().clone() for name, value in self.network.state_dict().items()}
+        (folder / WEIGHTS_FILE).write_bytes(save(weights | codec))
+        (folder / INFO_FILE).write_text(self.info.model_dump_json() + "\n", encoding="utf-8")
+
+    @classmethod
+    def load(cls, folder: Path) -> "Trained":
+        try:
+            info = RunInfo.model_validate_json((folder / INFO_FILE).read_bytes())
+            weights = load_file(folder / WEIGHTS_FILE)
+        except (OSError, ValidationError) as error:
+            raise InputError(f"{folder} is not a training run or an inversion model: {error}") from error
+        codec = ShapeCodec(weights.pop("mean").numpy(), weights.pop("basis").numpy(), info.shifts)
+        network = InversionNetwork(
+            info.recipe, len(weights["input_mean"]), len(codec.basis), len(info.inventory)
+        )
+        network.load_state_dict(weights)
+        return cls(info, network.eval(), codec)

@@ -1,0 +1,1 @@
+"""The networks that label VCV tokens in real-time MRI, and their training."""

@@ -1,0 +1,1 @@
+"""Reads the public data folder, and prepares its corpora (`docs/training.md`)."""

@@ -1,1 +1,0 @@
-"""Corpora, training, evaluation and export of the VCV classifier."""
