@@ -3,8 +3,7 @@
 import csv
 import io
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from vocaltract.errors import InputError
@@ -26,22 +25,27 @@ def as_decimal(cell: str) -> str:
     return cell.replace(",", ".").replace("\N{MINUS SIGN}", "-")
 
 
-def read_text(path: Path) -> str:
+def read_utf8(path: Path) -> str:
     try:
         return path.read_text("utf-8-sig")
     except UnicodeDecodeError as error:
         raise InputError('It is not UTF-8 text. In a spreadsheet, save it as "CSV UTF-8".') from error
 
 
-def read_table(path: Path, required: Sequence[str]) -> Iterator[tuple[int, Row]]:
+def read_table(
+    path: Path,
+    required: Sequence[str],
+    optional: Sequence[str],
+    names_of: Callable[[list[str]], list[str]] | None = None,
+) -> Iterator[tuple[int, Row]]:
     """Each row's line number and its filled cells by column. Title rows above the header are passed over."""
-    text = read_text(path)
+    text = read_utf8(path)
     for delimiter in ",;\t":
         rows = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
         try:
-            headers = ([as_name(cell) for cell in row] for row in rows)
+            headers = (names_of(row) if names_of else [as_name(cell) for cell in row] for row in rows)
             if header := next((names for names in headers if set(required) <= set(names)), None):
-                if twice := [name for name, count in Counter(header).items() if name and count > 1]:
+                if twice := [name for name in (*required, *optional) if header.count(name) > 1]:
                     raise InputError(f"It has two columns named {twice[0]}.")
                 yield from _filled(header, ((rows.line_num, row) for row in rows))
                 return

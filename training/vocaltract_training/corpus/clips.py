@@ -2,17 +2,20 @@
 
 import csv
 import io
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
-from typing import Literal
+from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
+from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
+from vocaltract.cli.output import whole_file
 from vocaltract.errors import InputError
 from vocaltract.limits import Limits
 from vocaltract.media.video import Video, decode_video
 from vocaltract.mri.labels import CONSONANTS, LABELS, VOWELS, consonant_of, vowel_of
+from vocaltract_training.common.naming import naming
+from vocaltract_training.corpus.records import Quantity, Speaker, StatedSplit, read_records
 
 # Corpora record /v/ too. Its tokens show where speech is, but they are not a class.
 _UNCLASSED = tuple(f"{vowel}v{vowel}" for vowel in VOWELS)
@@ -26,12 +29,14 @@ class Clip(BaseModel):
 
     video: Path
     label: str
-    speaker: str
-    start: float | None = Field(None, ge=0)
-    end: float | None = None
-    consonant_time: float | None = None
-    fps: float | None = None
-    split: Literal["train", "valid", "test"] | None = None
+    speaker: Speaker
+    start: Annotated[float | None, Quantity("seconds", ("onset", "begin", "xmin", "tmin"))] = Field(
+        None, ge=0
+    )
+    end: Annotated[float | None, Quantity("seconds", ("offset", "stop", "xmax", "tmax"))] = None
+    consonant_time: Annotated[float | None, Quantity("seconds", ("consonant_s", "consonant_ms"))] = None
+    fps: Annotated[float | None, Quantity("frames/s", ("frame_rate", "framerate"))] = None
+    split: StatedSplit = None
 
     @field_validator("label")
     @classmethod
@@ -55,37 +60,25 @@ class Clip(BaseModel):
         return start, end
 
 
-def read_clips(path: Path) -> list[Clip]:
-    """The manifest's rows, each with a split. Videos are named relative to the manifest."""
-    try:
-        text = path.read_text("utf-8-sig")
-    except (OSError, UnicodeDecodeError) as error:
-        raise InputError(f"Cannot read {path} as a UTF-8 CSV file: {error}") from error
-    # Spreadsheets save with commas, semicolons or tabs, by region.
-    rows = csv.DictReader(io.StringIO(text), delimiter=max(",;\t", key=text.partition("\n")[0].count))
-    clips = []
-    for row in rows:
-        if None in row:
-            raise InputError(f"{path}, line {rows.line_num} has more cells than the header.")
-        cells = {name.strip().lower(): cell.strip() for name, cell in row.items() if cell and cell.strip()}
-        if not cells:
-            continue
-        try:
-            clip = Clip.model_validate(cells)
-        except ValidationError as error:
-            first = error.errors()[0]
-            place = ", ".join([f"line {rows.line_num}", *map(str, first["loc"])])
-            raise InputError(f"{path}, {place}: {first['msg']}.") from error
-        clips.append(clip.model_copy(update={"video": path.parent / clip.video}))
-    if not clips:
-        raise InputError(f"{path} lists no clips. It needs the columns video, label and speaker.")
-    return split_by_speaker(clips)
+def read_clips(path: Path, note: Callable[[str], None] = print) -> list[Clip]:
+    """The manifest's rows, each with a split."""
+    clips, labels = [], dict[tuple[Path, float | None, float | None], str]()
+    with naming(path):
+        for line, clip in read_records(path, Clip, note):
+            if (earlier := labels.setdefault((clip.video, clip.start, clip.end), clip.label)) != clip.label:
+                raise InputError(
+                    f"Line {line} says {clip.label} of the frames that an earlier line calls {earlier}. "
+                    "Give each token of a video its own start and end, in seconds."
+                )
+            clips.append(clip)
+        if not clips:
+            raise InputError("It lists no clips.")
+        return split_by_speaker(clips)
 
 
 def write_clips(path: Path, clips: Iterable[Clip]) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with path.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.DictWriter(file, list(Clip.model_fields))
+    with whole_file(path) as file, io.TextIOWrapper(file, "utf-8", newline="") as text:
+        writer = csv.DictWriter(text, list(Clip.model_fields))
         writer.writeheader()
         writer.writerows(clip.model_dump() | {"video": clip.video.absolute()} for clip in clips)
 

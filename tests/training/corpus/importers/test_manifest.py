@@ -40,6 +40,7 @@ def test_cells_go_before_options_and_no_split_is_empty(here, cli, take, tongue_f
     [
         "\ufeffcontours,audio,mm_per_pixel,split\r\nété/a.npz,a.wav,1.5,valid\r\n",
         "Contours;Audio;mm per pixel;Split\nété\\a.npz;a.wav;1,5;Validation\n;;;\n",
+        "contours,Audio (WAV),mm per pixel (mm),split\nété/a.npz,a.wav,1.5,dev",
         'My corpus,,\n\n"audio", "contours", "mm_per_pixel",split,\n a.wav , "été/a.npz", "1,5",valid,\n',
         '"","contours","audio","mm_per_pixel","split","tier"\n"1","été/a.npz","a.wav",1.5,"valid",NA\n',
         "contours\taudio\tmm-per-pixel\tsplit\nété/a.npz\ta.wav\t1.5E+00\tVALID",
@@ -61,6 +62,8 @@ def test_manifests_as_spreadsheets_save_them(here, text):
         ("contours,audio\na.npz,b.wav", SCANNER, "Line 2: b.wav does not exist"),
         ("contour,audio\na.npz,a.wav", SCANNER, "It needs: contours"),
         ("contours,audio,offset\na.npz,a.wav,0,4", SCANNER, "Line 2 has more cells"),
+        ("contours,audio,ofset\na.npz,a.wav,0.4", SCANNER, "ofset may mean offset"),
+        ("contours,audio,Offset (ms)\na.npz,a.wav,40", SCANNER, "with numbers in seconds"),
         ("contours,audio,offset\na.npz,a.wav,400 ms", SCANNER, "Line 2, offset '400 ms'"),
         ("contours,audio,offset\na.npz,a.wav,400", SCANNER, "Check the frame rate and the offset"),
         ("contours,audio\na.npz,a.wav\na.npz,a.wav", SCANNER, "Line 3 lists a.npz a second time"),
@@ -81,11 +84,11 @@ def test_a_fault_is_one_line_and_leaves_nothing_behind(here, cli, one, table, op
 
 
 def test_likely_slips_are_pointed_out(here, cli, one):
-    (here / "list.csv").write_text("contours,audio,textgrid,ofset\na.npz,a.wav,a.TextGrid,0.4")
+    (here / "list.csv").write_text("contours,audio,textgrid,delay\na.npz,a.wav,a.TextGrid,0.4")
     np.savez(here / "a.npz", **{name.replace("ttis", "tis"): line for name, line in one.pixels().items()})
     printed = cli(f"{IMPORT} --frame-rate 100 --mm-per-pixel 1.6")
     assert "recordings: epiglotis." in printed
-    assert "Unused columns: ofset" in printed
+    assert "Unused columns: delay" in printed
     assert "Are frame rate and offset right?" in printed
 
 

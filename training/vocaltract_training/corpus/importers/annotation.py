@@ -15,8 +15,9 @@ from vocaltract.phonemes.sampa import FRENCH_SAMPA
 from vocaltract.phonemes.symbols import ENGLISH, SILENCE, Phone
 from vocaltract.phonemes.textgrid import PHONE_TIER_NAME, interval_tiers
 from vocaltract.phonemes.timing import read_intervals
-from vocaltract_training.common.table import read_text
-from vocaltract_training.corpus.importers.recording import OWN_FILES, naming
+from vocaltract_training.common.naming import naming
+from vocaltract_training.common.table import read_utf8
+from vocaltract_training.corpus.importers.recording import OWN_FILES
 
 _SENTENCE_TIER_NAME = re.compile(r"sentence|utterance|phrase", re.IGNORECASE)
 _ENGLISH = Notation([*ENGLISH, *(stop + CLOSURE for stop in "ptkbdɡ")], "en")
@@ -70,7 +71,7 @@ def _from_textgrid(path: Path, tier: str | None) -> Annotation:
 
 def _from_trans(path: Path) -> Annotation:
     """Lines of start, end, phone, word and sentence."""
-    rows = [row for row in csv.reader(read_text(path).splitlines(), quoting=csv.QUOTE_NONE) if row]
+    rows = [row for row in csv.reader(read_utf8(path).splitlines(), quoting=csv.QUOTE_NONE) if row]
     try:
         timed = [(Phone(row[2], float(row[0]), float(row[1])), ",".join(row[4:]).strip()) for row in rows]
     except (ValueError, IndexError) as error:

@@ -14,12 +14,13 @@ from vocaltract.phonemes.symbols import SILENCE
 from vocaltract.tract.parts import ARTICULATORS
 from vocaltract.units import FRAME_RATE, SAMPLE_RATE, Floats
 from vocaltract_training.common.geometry import as_line, at_frame_rate
+from vocaltract_training.common.naming import naming
 from vocaltract_training.corpus.format import HOP, Corpus, CorpusIndex, Utterance, write_arrays, write_index
 from vocaltract_training.corpus.importers.annotation import Annotation, read_annotation
 from vocaltract_training.corpus.importers.contour_files import OUTLINES
 from vocaltract_training.corpus.importers.contours import Anatomy, Contours, load_contours
 from vocaltract_training.corpus.importers.preview import draw_preview
-from vocaltract_training.corpus.importers.recording import OWN_FILES, Recording, naming
+from vocaltract_training.corpus.importers.recording import OWN_FILES, Recording
 from vocaltract_training.corpus.importers.utterances import deal, phones_within, spans_of
 
 PREVIEW_FILE = "preview.png"

@@ -65,7 +65,7 @@ def _archive(path: Path) -> Lines:
 
 def _table(path: Path) -> Lines:
     points = defaultdict(list)
-    for line, cells in read_table(path, ["frame", "articulator", "x", "y"]):
+    for line, cells in read_table(path, ["frame", "articulator", "x", "y"], ["point"]):
         try:
             given = (cells.get(name, "") for name in ("point", "x", "y"))
             point = [np.nan if is_missing(cell) else float(as_decimal(cell)) for cell in given]

@@ -1,17 +1,14 @@
 """Where one recording's files lie, and what its contour files hold. Every layout comes down to these."""
 
-import unicodedata
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator
+from pydantic import BaseModel, ConfigDict, Field
 
-from vocaltract.errors import InputError
 from vocaltract.limits import Limits
 from vocaltract_training.common.geometry import Array
-from vocaltract_training.corpus.format import Split
+from vocaltract_training.corpus.records import Quantity, Speaker, StatedSplit
 
 # A researcher's own files are whole sessions, far longer than an upload.
 OWN_FILES = Limits(max_bytes=1 << 32, max_seconds=4 * 3600, max_phonemes=1_000_000)
@@ -27,17 +24,11 @@ class Recording(BaseModel):
     textgrid: Path | None = None
     corrected_textgrid: Path | None = None
     tier: str | None = None
-    speaker: str = "speaker"
-    split: Split | None = None
-    frame_rate: float | None = Field(None, ge=5, le=1000)
-    mm_per_pixel: float | None = Field(None, gt=0)
-    offset: float = Field(0, description="Seconds from the start of the audio to the first image.")
-
-    @field_validator("speaker")
-    @classmethod
-    def _as_typed(cls, speaker: str) -> str:
-        """macOS keeps a folder's accents apart from their letters, and a keyboard does not."""
-        return unicodedata.normalize("NFC", speaker)
+    speaker: Speaker = "speaker"
+    split: StatedSplit = None
+    frame_rate: Annotated[float | None, Quantity("frames/s", ("fps",))] = Field(None, ge=5, le=1000)
+    mm_per_pixel: Annotated[float | None, Quantity("mm", ("pixel_size",))] = Field(None, gt=0)
+    offset: Annotated[float, Quantity("seconds")] = 0  # From the start of the audio to the first image.
 
 
 @dataclass(frozen=True)
@@ -49,12 +40,3 @@ class Tracing:
     frame_rate: float | None = None
     mm_per_pixel: float | None = None
     unknown: frozenset[str] = frozenset()
-
-
-@contextmanager
-def naming(path: Path) -> Iterator[None]:
-    """Among hundreds of files, a message is of no use without the name of the one at fault."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from error
