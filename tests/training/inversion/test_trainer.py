@@ -10,8 +10,8 @@ from vocaltract_training.inversion.examples.batches import Batches
 from vocaltract_training.inversion.examples.frames import load_frames
 from vocaltract_training.inversion.examples.targets import traced_targets
 from vocaltract_training.inversion.features import Mfcc
+from vocaltract_training.inversion.model_folder import export_run
 from vocaltract_training.inversion.network import InversionNetwork
-from vocaltract_training.inversion.served_graph import export
 from vocaltract_training.recipe import PRESETS, with_assignments
 
 
@@ -30,7 +30,7 @@ def test_an_exported_model_beats_the_mean_shape(corpus, small, tmp_path, preset,
     trainer.train(
         corpus, small(preset, epochs=15, augment=False, edited_share=0, **changes), tmp_path / "run"
     )
-    export(tmp_path / "run", tmp_path / "model", "Tones.")
+    export_run(tmp_path / "run", tmp_path / "model", "Tones.")
     scores = contour_errors(tmp_path / "model", corpus).scores()
     assert scores["rmse_mm"] < 0.7 * scores["mean_shape_rmse_mm"]
     assert InversionModel(tmp_path / "model").manifest.contact == (preset != "paper")
@@ -60,7 +60,7 @@ def test_a_run_that_was_stopped_ends_as_one_that_was_not(corpus, small, tmp_path
 def test_training_stops_when_validation_does_not_improve(corpus, small, tmp_path):
     trainer.train(corpus, small("paper", learning_rate=1e-30, epochs=50, patience=2), tmp_path / "run")
     assert len(torch.load(tmp_path / "run" / trainer.CHECKPOINT_FILE)["history"]) == 3
-    export(tmp_path / "run", tmp_path / "model", "Untrained.")
+    export_run(tmp_path / "run", tmp_path / "model", "Untrained.")
     draw_predictions(tmp_path / "model", corpus, tmp_path / "picture.png")
     assert (tmp_path / "picture.png").read_bytes().startswith(b"\x89PNG")
 

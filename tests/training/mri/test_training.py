@@ -1,14 +1,17 @@
+import shutil
 from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 import pytest
 import torch
+from safetensors.torch import load_file
 from transformers import ResNetConfig, ResNetModel
 from typer.testing import CliRunner
 
 import vocaltract
 from vocaltract.media.video import Video
+from vocaltract.model_folder.catalogue import SHIPPED
 from vocaltract.mri.classifier import VcvModel
 from vocaltract.mri.labels import LABELS
 from vocaltract.mri.registration import find_head
@@ -49,6 +52,22 @@ def test_from_a_manifest_to_a_served_model(corpus, tmp_path):
     )
     assert "1.00" in table
     assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_a_folder_with_pickled_weights_is_served_and_trained_from(corpus, tmp_path):
+    older = shutil.copytree(SHIPPED / "vcv", tmp_path / "older")
+    weights = load_file(older / "weights.safetensors")
+    torch.save({"members": 1, "state": weights}, older / "weights.pt")
+    (older / "weights.safetensors").unlink()
+    clip = corpus / "iri.mp4"
+    assert vocaltract.classify_vcv(clip, model=older).label == vocaltract.classify_vcv(clip).label
+
+    for start, name in ((older, "from-older"), ("vcv", "from-shipped")):
+        run("train", corpus / "clips.csv", tmp_path / name, "--steps", 1, "--start-from", start)
+
+    trained = [load_file(path) for path in tmp_path.glob("from-*/weights.safetensors")]
+    torch.testing.assert_close(*trained, rtol=0, atol=0)
+    assert not list(tmp_path.glob("from-*/*.pt"))
 
 
 @pytest.mark.parametrize(

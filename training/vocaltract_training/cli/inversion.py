@@ -7,7 +7,15 @@ import rich
 import typer
 
 from vocaltract.errors import InputError
-from vocaltract_training.cli.terminal import Data, NewModel, Work, training_command
+from vocaltract_training.cli.terminal import (
+    Data,
+    NewModel,
+    Overwrite,
+    Picture,
+    Work,
+    plan_picture,
+    training_command,
+)
 
 app = typer.Typer()
 
@@ -16,7 +24,6 @@ Settings = Annotated[
     list[str] | None, typer.Option("--set", help="Change a setting: name=value. Repeatable.")
 ]
 Description = Annotated[str, typer.Option(help="One line on the model, for its manifest and its card.")]
-Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace a model that is in the folder.")]
 
 _DESCRIPTION = "A vocal tract inversion model."
 
@@ -53,16 +60,19 @@ def train(
 ) -> None:
     """Train an inversion model on a corpus's own contours."""
     from vocaltract.model_folder.catalogue import find_model
+    from vocaltract_training.common.loop import is_first_process
+    from vocaltract_training.common.model_writer import check_destination
     from vocaltract_training.corpus.format import Corpus
-    from vocaltract_training.inversion import model_folder, trainer
+    from vocaltract_training.inversion import trainer
     from vocaltract_training.inversion.corpus_recipe import recipe_for
+    from vocaltract_training.inversion.model_folder import export_run
 
     if model:
-        model_folder.check_destination(model, overwrite)
+        check_destination(model, overwrite)
     own, parent = Corpus(corpus), find_model(start_from, "inversion") if start_from else None
     trainer.train(own, recipe_for(own, preset, parent, settings or []), run, start_from=parent)
-    if model and trainer.is_first_process():
-        model_folder.write_model(run, model, description)
+    if model and is_first_process():
+        export_run(run, model, description)
 
 
 @app.command()
@@ -74,10 +84,11 @@ def export(
     overwrite: Overwrite = False,
 ) -> None:
     """Write a run's best weights as a model folder, after checking ONNX against PyTorch."""
-    from vocaltract_training.inversion import model_folder
+    from vocaltract_training.common.model_writer import check_destination
+    from vocaltract_training.inversion.model_folder import export_run
 
-    model_folder.check_destination(model, overwrite)
-    model_folder.write_model(run, model, description)
+    check_destination(model, overwrite)
+    export_run(run, model, description)
 
 
 @app.command()
@@ -85,19 +96,22 @@ def export(
 def evaluate(
     model: Annotated[str, typer.Argument(help="A model's name or folder.")],
     corpus: Annotated[Path | None, typer.Option(help="Score against this corpus's test contours.")] = None,
-    picture: Annotated[Path | None, typer.Option(help="Draw predicted over true contours here.")] = None,
+    picture: Picture = None,
     data: Annotated[Path | None, typer.Option(exists=True, help="Take the measures on real voices.")] = None,
     work: Work = Path("runs"),
     record: Annotated[bool, typer.Option(help="Write the scores into the model's manifest.")] = False,
+    overwrite: Overwrite = False,
 ) -> None:
     """Print the paper's table for a corpus, and the measures on real voices for the public data."""
     from vocaltract.model_folder.catalogue import find_model
+    from vocaltract_training.common.model_writer import record_scores
     from vocaltract_training.corpus.format import Corpus
     from vocaltract_training.evaluation.contours import contour_errors, draw_predictions
-    from vocaltract_training.evaluation.report import english_scores, record_scores, score_table
+    from vocaltract_training.evaluation.report import english_scores, score_table
 
     if not corpus and (picture or not data):
         raise InputError("Give --corpus for the table and the picture, or --data for the measures on voices.")
+    drawn = plan_picture(picture, overwrite)
     folder, scores = find_model(model, "inversion"), {}
     if data:
         from vocaltract_training.rebuild import english
@@ -109,8 +123,8 @@ def evaluate(
         errors = contour_errors(folder, Corpus(corpus))
         scores["contours"] = errors.scores()
         rich.print(errors.table())
-        if picture:
-            draw_predictions(folder, Corpus(corpus), picture)
+        if drawn:
+            draw_predictions(folder, Corpus(corpus), drawn)
     if record:
         record_scores(folder, scores)
 

@@ -1,33 +1,45 @@
-"""The training loop that the networks of this package share."""
+"""The training loop of every network."""
 
-from collections.abc import Callable
+import os
+from collections.abc import Iterable, Sequence
 
 import torch
+from accelerate import Accelerator
+from rich import get_console
 from rich.progress import track
 from torch import Tensor, nn
 
 
-def optimise(
-    network: nn.Module, next_loss: Callable[[], Tensor], steps: int, rate: float, decay: float, name: str
-) -> None:
-    """AdamW with a rate that rises and then falls to nothing. Leaves the network ready to evaluate."""
-    parameters = [each for each in network.parameters() if each.requires_grad]
-    optimiser = torch.optim.AdamW(parameters, rate, weight_decay=decay, fused=True)
-    warm_up = max(1, steps // 12)
-    schedule = torch.optim.lr_scheduler.LambdaLR(
-        optimiser, lambda step: min((step + 1) / warm_up, (steps - step) / max(1, 0.7 * steps), 1)
-    )
+def is_first_process() -> bool:
+    """Under `torchrun` every process runs the whole command, and this one alone should write."""
+    return os.environ.get("RANK", "0") == "0"
+
+
+def is_quiet() -> bool:
+    return not (is_first_process() and get_console().is_terminal)
+
+
+def take_steps(
+    network: nn.Module,
+    optimizer: torch.optim.Optimizer,
+    losses: Iterable[Tensor],
+    rates: Sequence[float],
+    largest_gradient: float,
+    title: str,
+    accelerator: Accelerator | None = None,
+) -> float:
+    """One step at each rate, and the mean loss. `losses` must be lazy: each follows the step before it."""
+    backward = accelerator.backward if accelerator else torch.autograd.backward
+    clip = accelerator.clip_grad_norm_ if accelerator else nn.utils.clip_grad_norm_
+    seen = []
     network.train()
-    losses = []
-    for step in track(range(1, steps + 1), name):
-        loss = next_loss()
-        optimiser.zero_grad()
-        torch.autograd.backward(loss)
-        nn.utils.clip_grad_norm_(parameters, 2.0)
-        optimiser.step()
-        schedule.step()
-        losses.append(loss.item())
-        if step % max(1, steps // 8) == 0:
-            print(f"{name}: step {step} of {steps}, loss {sum(losses) / len(losses):.3f}", flush=True)
-            losses.clear()
+    for rate, loss in zip(track(rates, title, transient=True, disable=is_quiet()), losses, strict=True):
+        for group in optimizer.param_groups:
+            group["lr"] = rate
+        optimizer.zero_grad()
+        backward(loss)
+        clip(network.parameters(), largest_gradient)
+        optimizer.step()
+        seen.append(loss.detach())
     network.eval()
+    return torch.stack(seen).mean().item()

@@ -1,4 +1,8 @@
-"""Muon (Jordan et al. 2024) in float32. PyTorch's own uses bfloat16, which most processors emulate."""
+"""Muon (Jordan et al. 2024) in float32.
+
+`torch.optim.Muon` works in bfloat16, which an AVX2 processor emulates. For the `audio` preset its step takes
+2,720 ms of CPU time and this one 100, beside 630 for the forward and backward passes (PyTorch 2.13).
+"""
 
 from collections.abc import Callable
 from typing import Any

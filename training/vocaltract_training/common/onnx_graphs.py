@@ -1,6 +1,5 @@
-"""Writes ONNX graphs, checks them against PyTorch, and seals a model folder."""
+"""Writes ONNX graphs, and checks them against PyTorch."""
 
-import hashlib
 import logging
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
@@ -13,7 +12,6 @@ from onnxruntime.quantization import QuantType, quantize_dynamic
 from torch import Tensor, nn
 
 from vocaltract.errors import ModelError
-from vocaltract.model_folder.manifest import MANIFEST_FILE, Manifest
 from vocaltract_training.common.geometry import Array
 
 Axes = Mapping[str, Mapping[int, str]]
@@ -79,16 +77,3 @@ def quantize_lstms(path: Path, output: Path) -> None:
         )
     finally:
         logging.disable(logging.NOTSET)
-
-
-def checksums(folder: Path) -> dict[str, str]:
-    return {
-        path.name: hashlib.sha256(path.read_bytes()).hexdigest() for path in sorted(folder.glob("*.onnx"))
-    }
-
-
-def write_manifest(folder: Path, manifest: Manifest) -> None:
-    """One field a line: indenting every coordinate would bury the rest."""
-    names = type(manifest).model_fields
-    fields = (manifest.model_dump_json(include={name})[1:-1] for name in names)
-    (folder / MANIFEST_FILE).write_text("{\n  " + ",\n  ".join(fields) + "\n}\n", encoding="utf-8")

@@ -14,6 +14,7 @@ from vocaltract.inversion.model import InversionModel
 from vocaltract.phonemes.symbols import SILENCE
 from vocaltract.phonemes.timing import frames_of
 from vocaltract.units import FRAME_RATE, Floats
+from vocaltract_training.common.figures import save_figure
 from vocaltract_training.common.geometry import Array
 from vocaltract_training.corpus.format import Corpus, Utterance
 from vocaltract_training.inversion.examples.frames import segmentation
@@ -103,4 +104,4 @@ def draw_predictions(folder: Path, corpus: Corpus, picture: Path) -> None:
         axes.plot(*np.reshape(corpus.index.fixed.get("hard_palate", []), (-1, 2)).T, color="black")
         error = np.sqrt(np.square(predicted[frame] - traced[frame]).mean(axis=(1, 2))).mean()
         axes.set_title(f"{title}: {error:.2f} mm", parse_math=False)
-    figure.savefig(picture, dpi=90)
+    save_figure(figure, picture)

@@ -9,12 +9,13 @@ from scipy.stats import ttest_rel
 
 from vocaltract.errors import InputError
 from vocaltract_training.common.geometry import Array
+from vocaltract_training.common.loop import is_first_process
+from vocaltract_training.common.model_writer import record_scores
 from vocaltract_training.corpus.format import Corpus
 from vocaltract_training.evaluation.contours import ContourErrors, contour_errors
-from vocaltract_training.evaluation.report import record_scores
 from vocaltract_training.inversion.corpus_recipe import has_audio
-from vocaltract_training.inversion.model_folder import write_model
-from vocaltract_training.inversion.trainer import is_first_process, train
+from vocaltract_training.inversion.model_folder import export_run
+from vocaltract_training.inversion.trainer import train
 from vocaltract_training.recipe import Recipe
 
 TABLE_FILE = "table.md"
@@ -86,6 +87,8 @@ def run_experiment(corpus: Corpus, recipe: Recipe, folder: Path, wanted: Sequenc
         raise InputError(f"This corpus has no variant {min(impossible)}. Choose from: {', '.join(possible)}.")
     if not corpus.split("test"):
         raise InputError(f"{corpus.folder} has no test split to score on.")
+    if (folder / TABLE_FILE).exists() and not any((folder / "runs" / name).is_dir() for name in VARIANTS):
+        raise InputError(f"{folder / TABLE_FILE} exists, and is no experiment's. Choose a new folder.")
     names = [name for name in possible if name in (wanted or possible)]
     for name in names:
         if is_first_process():
@@ -96,7 +99,7 @@ def run_experiment(corpus: Corpus, recipe: Recipe, folder: Path, wanted: Sequenc
     results = {}
     for name in names:
         model = folder / "models" / name
-        write_model(folder / "runs" / name, model, f"The {name} variant of the paper's experiment.")
+        export_run(folder / "runs" / name, model, f"The {name} variant of the paper's experiment.")
         results[name] = contour_errors(model, corpus)
         record_scores(model, {"contours": results[name].scores()})
     table = table_one(results, [utterance.frames for utterance in corpus.split("test")])

@@ -1,6 +1,5 @@
-"""Runs every measure that applies to a model, and records the result in its manifest."""
+"""Runs every measure that applies to a model."""
 
-import json
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -12,18 +11,16 @@ from vocaltract.model_folder.catalogue import (
     DEFAULT_AUDIO_MODEL,
     DEFAULT_PHONEME_MODEL,
     Catalogue,
-    read_manifest,
 )
-from vocaltract.model_folder.manifest import InversionManifest
 from vocaltract.phonemes.symbols import SILENCE, Phone
 from vocaltract.phonemes.timing import with_typical_times
-from vocaltract_training.common.onnx_graphs import write_manifest
+from vocaltract_training.common.model_writer import Scores
 from vocaltract_training.corpus.format import Corpus
 from vocaltract_training.evaluation.articulography import channels_of, correlations, haskins, japanese_mri
 from vocaltract_training.evaluation.comparison import measure_comparison
 from vocaltract_training.evaluation.consonants import PLACES, closure_scores, stops_in, velar_port_scores
 from vocaltract_training.evaluation.plausibility import plausibility
-from vocaltract_training.evaluation.voices import Scores, Voices
+from vocaltract_training.evaluation.voices import Voices
 from vocaltract_training.evaluation.vowels import mouth
 
 
@@ -73,12 +70,6 @@ def english_scores(folder: Path, data: Path, speech: Corpus) -> Scores:
     if model.takes_audio:
         return _audio_scores(model, data, speech, Catalogue(folder.absolute().parent))
     return _phoneme_scores(model, speech)
-
-
-def record_scores(folder: Path, scores: Scores) -> None:
-    manifest = read_manifest(folder, InversionManifest)
-    manifest.scores |= json.loads(json.dumps(scores), parse_float=lambda text: round(float(text), 3))
-    write_manifest(folder, manifest)
 
 
 def score_table(scores: Scores) -> Table:

@@ -11,10 +11,11 @@ from scipy.stats import binomtest
 
 from vocaltract.mri.classification import Token, best_first
 from vocaltract.mri.labels import CONSONANTS, VOWELS, consonant_of, place_of, vowel_of
+from vocaltract_training.common.figures import save_figure
+from vocaltract_training.common.model_writer import Scores
 
 Prediction = Mapping[str, float]
 """Each label's probability. It is empty for a clip that was refused, which counts as wrong."""
-Scores = dict[str, Any]
 
 _PARTS: dict[str, Callable[[str], str | None]] = {
     "consonant": consonant_of,
@@ -72,8 +73,7 @@ def draw_confusions(results: Mapping[str, tuple[Sequence[str], Sequence[Predicti
         axes.set_xticks(range(len(names)), names)
         axes.set_yticks(range(len(names)), names)
         axes.set(title=title, xlabel="Predicted", ylabel="Spoken")
-    path.parent.mkdir(parents=True, exist_ok=True)
-    figure.savefig(path, dpi=90, bbox_inches="tight")
+    save_figure(figure, path)
 
 
 def _share(hits: Sequence[bool]) -> list[float]:

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -16,6 +15,7 @@ from vocaltract.media.audio import decode_audio
 from vocaltract.phonemes.symbols import SILENCE, VOWELS, Phone
 from vocaltract.units import FRAME_RATE, SAMPLE_RATE, Floats
 from vocaltract_training.common.geometry import Array
+from vocaltract_training.common.model_writer import Scores
 from vocaltract_training.corpus.format import Corpus, Split, Utterance
 from vocaltract_training.evaluation import vowels
 from vocaltract_training.evaluation.conditions import CONDITIONS, held_fricative, held_vowel
@@ -29,8 +29,6 @@ from vocaltract_training.evaluation.consonants import (
 )
 from vocaltract_training.public_data.speech_corpus import read_audio
 from vocaltract_training.public_data.speech_sources import hillenbrand
-
-Scores = dict[str, Any]
 
 _LETTERS = {("b", "i"), ("d", "i"), ("p", "i"), ("t", "i"), ("k", "eɪ"), ("t", "u"), ("ɛ", "m"), ("ɛ", "n")}
 _SWAPS = {"k": "t", "t": "k", "ɡ": "d", "d": "ɡ", "m": "n", "n": "m"}

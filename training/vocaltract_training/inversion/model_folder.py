@@ -1,16 +1,23 @@
-"""Completes an exported model with its encoder and a card, and puts it in place."""
+"""What an inversion model's folder holds: graph, encoder, weights, manifest and card."""
 
 import shutil
 from contextlib import suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from vocaltract.errors import InputError, VocalTractError
+from vocaltract.errors import VocalTractError
 from vocaltract.inversion.encoder import ENCODER_FILE
 from vocaltract.model_folder.catalogue import read_manifest
-from vocaltract.model_folder.manifest import CARD_FILE, MANIFEST_FILE, InversionManifest
-from vocaltract_training.inversion.run import Trained
-from vocaltract_training.inversion.served_graph import export
+from vocaltract.model_folder.manifest import (
+    CARD_FILE,
+    GRAPH_FILE,
+    MANIFEST_FILE,
+    InversionManifest,
+    LiveWindow,
+)
+from vocaltract.units import FRAME_RATE
+from vocaltract_training.common.model_writer import checksums, staged_model, write_manifest
+from vocaltract_training.inversion.run import RunInfo, Trained
+from vocaltract_training.inversion.served_graph import ServedGraph, write_graph
 
 
 def _card(folder: Path, name: str) -> str:
@@ -46,22 +53,38 @@ def _has_own_card(folder: Path, name: str) -> bool:
     return True
 
 
-def check_destination(folder: Path, overwrite: bool) -> None:
-    if not overwrite and (folder / MANIFEST_FILE).exists():
-        raise InputError(f"{folder} holds a model already. Choose a new folder, or add --overwrite.")
+def _manifest(graph: ServedGraph, info: RunInfo, folder: Path, description: str) -> InversionManifest:
+    live = None
+    if graph.is_live and graph.mfcc:
+        live = LiveWindow(
+            before=graph.mfcc.before, after=graph.mfcc.after, state_size=graph.network.state_size
+        )
+    return InversionManifest(
+        description=description,
+        checksums=checksums(folder),
+        data_sources=info.anatomy.data_sources,
+        input=info.recipe.input,
+        frame_rate=FRAME_RATE,
+        live=live,
+        language=info.anatomy.language,
+        inventory=info.inventory,
+        durations=info.durations,
+        articulators=info.anatomy.articulators,
+        outlines=info.anatomy.outlines,
+        fixed=info.anatomy.fixed,
+        contact="closures" in graph.outputs,
+    )
 
 
-def write_model(run: Path, folder: Path, description: str) -> None:
+def export_run(run: Path, folder: Path, description: str) -> None:
     """Replaces a model that is in `folder`, but not a card that someone wrote or changed."""
-    name, recipe = folder.resolve().name, Trained.load(run).info.recipe
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(prefix=".export-", dir=folder.parent) as scratch:
-        staged = Path(scratch)
-        if recipe.input == "wav2vec2":
+    name, trained = folder.resolve().name, Trained.load(run)
+    graph = ServedGraph(trained)
+    with staged_model(folder) as staged:
+        if graph.recipe.input == "wav2vec2":
             shutil.copyfile(run / ENCODER_FILE, staged / ENCODER_FILE)
-        export(run, staged, description)
+        write_graph(graph, staged / GRAPH_FILE)
+        trained.save(staged)
+        write_manifest(staged, _manifest(graph, trained.info, staged, description))
         if not _has_own_card(folder, name):
             (staged / CARD_FILE).write_bytes(_card(staged, name).encode())
-        folder.mkdir(exist_ok=True)
-        for path in list(staged.iterdir()):
-            shutil.move(path, folder / path.name)

@@ -5,16 +5,16 @@ from pathlib import Path
 
 import torch
 from pydantic import BaseModel, ValidationError
-from safetensors.torch import load_file, save
+from safetensors.torch import load_file
 
 from vocaltract.errors import InputError
+from vocaltract_training.common.model_writer import WEIGHTS_FILE, write_weights
 from vocaltract_training.corpus.format import CorpusIndex
 from vocaltract_training.inversion.network import InversionNetwork
 from vocaltract_training.inversion.shape_codec import ShapeCodec
 from vocaltract_training.recipe import Recipe
 
 INFO_FILE = "training.json"
-WEIGHTS_FILE = "weights.safetensors"
 
 
 class RunInfo(BaseModel):
@@ -34,10 +34,8 @@ class Trained:
     codec: ShapeCodec
 
     def save(self, folder: Path) -> None:
-        folder.mkdir(parents=True, exist_ok=True)
         codec = {"mean": torch.from_numpy(self.codec.mean), "basis": torch.from_numpy(self.codec.basis)}
-        weights = {name: value.cpu().clone() for name, value in self.network.state_dict().items()}
-        (folder / WEIGHTS_FILE).write_bytes(save(weights | codec))
+        write_weights(folder / WEIGHTS_FILE, self.network.state_dict() | codec)
         (folder / INFO_FILE).write_text(self.info.model_dump_json() + "\n", encoding="utf-8")
 
     @classmethod

@@ -1,25 +1,19 @@
-"""Turns a training run into a model folder."""
+"""The graph that an inversion model serves, and its export to ONNX."""
 
-import shutil
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
-from vocaltract.model_folder.manifest import GRAPH_FILE, InversionManifest, LiveWindow
 from vocaltract.tract.contact import MOVED_PARTS
 from vocaltract.tract.parts import POINTS
-from vocaltract.units import FRAME_RATE
 from vocaltract_training.common.geometry import without_corners
 from vocaltract_training.common.onnx_graphs import (
     check_parity,
-    checksums,
     export_graph,
     quantize_lstms,
     run_graph,
-    write_manifest,
 )
 from vocaltract_training.corpus.format import HOP
 from vocaltract_training.inversion.features import Mfcc
@@ -97,7 +91,7 @@ class ServedGraph(nn.Module):
         ]
 
 
-def _write_graph(graph: ServedGraph, path: Path) -> None:
+def write_graph(graph: ServedGraph, path: Path) -> None:
     inputs = {_INPUT_NAMES[graph.recipe.input]: {0: "batch", 1: "length"}}
     outputs = {name: {0: "batch", 1: "frames"} for name in graph.outputs} | {
         "shapes": {1: "batch", 2: "frames"}
@@ -114,34 +108,3 @@ def _write_graph(graph: ServedGraph, path: Path) -> None:
         exact, rounded = (run_graph(each, examples[-1:])[0][0] for each in (path, small))
         if np.abs(rounded - exact).mean() <= _INT8_TOLERANCE_MM:
             small.replace(path)
-
-
-def export(run: Path, folder: Path, description: str) -> None:
-    """Nothing is written to `folder` unless the graph agrees with PyTorch."""
-    trained = Trained.load(run)
-    graph, anatomy = ServedGraph(trained), trained.info.anatomy
-    with TemporaryDirectory() as scratch:
-        _write_graph(graph, Path(scratch, GRAPH_FILE))
-        trained.save(folder)
-        shutil.move(Path(scratch, GRAPH_FILE), folder / GRAPH_FILE)
-    live = None
-    if graph.is_live and graph.mfcc:
-        live = LiveWindow(
-            before=graph.mfcc.before, after=graph.mfcc.after, state_size=graph.network.state_size
-        )
-    manifest = InversionManifest(
-        description=description,
-        checksums=checksums(folder),
-        data_sources=anatomy.data_sources,
-        input=graph.recipe.input,
-        frame_rate=FRAME_RATE,
-        live=live,
-        language=anatomy.language,
-        inventory=trained.info.inventory,
-        durations=trained.info.durations,
-        articulators=anatomy.articulators,
-        outlines=anatomy.outlines,
-        fixed=anatomy.fixed,
-        contact=_has_contact(trained.info),
-    )
-    write_manifest(folder, manifest)

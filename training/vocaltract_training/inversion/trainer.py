@@ -1,20 +1,20 @@
 """Seeded, resumable training with early stopping, on any devices that Accelerate finds."""
 
-import os
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import reduce
 from itertools import islice
 from pathlib import Path
 
 import numpy as np
 import torch
 from accelerate import Accelerator
-from rich import get_console
-from rich.progress import track
+from torch import Tensor
 
 from vocaltract.errors import InputError
 from vocaltract.model_folder.manifest import MANIFEST_FILE
 from vocaltract.phonemes.symbols import ENGLISH, SILENCE, Phone
+from vocaltract_training.common.loop import is_quiet, take_steps
 from vocaltract_training.common.muon import Muon
 from vocaltract_training.corpus.format import Corpus, inventory_of
 from vocaltract_training.inversion.examples.batches import Batch, Batches
@@ -109,7 +109,6 @@ def _on(device: torch.device, batch: Batch) -> Batch:
 def _validate(trained: Trained, batches: Batches, device: torch.device) -> dict[str, float]:
     totals: dict[str, float] = defaultdict(float)
     frames = 0
-    trained.network.eval()
     with torch.no_grad():
         for batch in (_on(device, batch) for batch in batches.in_order()):
             heads, _ = trained.network(batch.features)
@@ -130,18 +129,9 @@ def _posteriors(
     accelerator.wait_for_everyone()
     cache, utterances = PosteriorCache(folder), corpus.split("train") + corpus.split("valid")
     share = utterances[accelerator.process_index :: accelerator.num_processes]
-    cache.fill(corpus, share, _is_quiet())
+    cache.fill(corpus, share, is_quiet())
     accelerator.wait_for_everyone()
     return cache
-
-
-def is_first_process() -> bool:
-    """Under `torchrun` every process runs the whole command, and this one alone should write."""
-    return os.environ.get("RANK", "0") == "0"
-
-
-def _is_quiet() -> bool:
-    return not (is_first_process() and get_console().is_terminal)
 
 
 def train(
@@ -170,22 +160,20 @@ def train(
     trained = Trained(info, _new_network(info, training, start_from), targets.codec)
     network, optimizer = accelerator.prepare(trained.network, _optimizer(trained.network, recipe))
     history = _resume(folder, trained, optimizer)
-    steps, quiet = training.per_epoch(processes), _is_quiet()
+    steps = training.per_epoch(processes)
+
+    def loss(batch: Batch, progress: float) -> Tensor:
+        batch = _on(accelerator.device, batch)
+        terms = losses(network(batch.features)[0], batch, recipe, info.shifts, progress > _DOUBT_FROM)
+        return reduce(torch.add, terms.values())
+
     while len(history) < recipe.epochs and len(history) - np.argmin(history or [0]) <= recipe.patience:
         epoch = len(history)
         torch.manual_seed(hash((recipe.seed, epoch, process)))
-        network.train()
-        batches = training.epoch(epoch, process, processes)
-        shown = track(batches, f"Epoch {epoch + 1}", steps, transient=True, disable=quiet)
-        for step, batch in enumerate(_on(accelerator.device, batch) for batch in shown):
-            progress = (epoch + (step + 1) / steps) / recipe.epochs
-            for group in optimizer.param_groups:
-                group["lr"] = _rate(recipe, progress)
-            terms = losses(network(batch.features)[0], batch, recipe, info.shifts, progress > _DOUBT_FROM)
-            optimizer.zero_grad()
-            accelerator.backward(sum(terms.values()))
-            accelerator.clip_grad_norm_(network.parameters(), 5.0)
-            optimizer.step()
+        progress = [(epoch + (step + 1) / steps) / recipe.epochs for step in range(steps)]
+        each_loss = map(loss, training.epoch(epoch, process, processes), progress)
+        rates = [_rate(recipe, share) for share in progress]
+        take_steps(network, optimizer, each_loss, rates, 5.0, f"Epoch {epoch + 1}", accelerator)
         scores = _validate(trained, validation, accelerator.device)
         # Every process must stop at the same epoch, so they share one figure.
         total = torch.tensor(sum(scores.values()), device=accelerator.device)

@@ -1,5 +1,6 @@
 """Training the shipped LRCN, and fitting its temperatures."""
 
+import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -10,11 +11,13 @@ from torch.nn import functional
 
 from vocaltract.mri.classifier import VcvModel
 from vocaltract.mri.labels import VOWELS
-from vocaltract_training.common.loop import optimise
+from vocaltract.mri.registration import LOCATOR_FILE
+from vocaltract_training.common.model_writer import staged_model
 from vocaltract_training.corpus.clips import Clip
 from vocaltract_training.mri.examples import UNKNOWN, Example, Source
-from vocaltract_training.mri.model_folder import copy_locator, export_ensemble, load_ensemble
+from vocaltract_training.mri.model_folder import export_ensemble, load_ensemble
 from vocaltract_training.mri.networks import Ensemble, Lrcn, Reading
+from vocaltract_training.mri.schedule import optimise
 from vocaltract_training.mri.token_examples import TokenExamples
 
 
@@ -34,8 +37,9 @@ def train_on_corpus(
         print("Validation speakers:", calibrate(ensemble, TokenExamples(valid, parent.locate, 0).token))
     else:
         print("There are no validation speakers, so the probabilities are not calibrated for this corpus.")
-    copy_locator(start, folder)
-    export_ensemble(ensemble, folder, [source, *parent.manifest.data_sources])
+    with staged_model(folder) as staged:
+        shutil.copyfile(start / LOCATOR_FILE, staged / LOCATOR_FILE)
+        export_ensemble(ensemble, staged, [source, *parent.manifest.data_sources])
 
 
 def train_lrcn(network: Lrcn, sources: Sequence[Source], steps: int, seed: int, rate: float = 3e-3) -> None:

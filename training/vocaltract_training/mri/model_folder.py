@@ -1,24 +1,24 @@
-"""Writing a VCV model folder."""
+"""What a VCV model's folder holds: locator, classifier, weights and manifest."""
 
-import shutil
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 import torch
 from PIL import Image
+from safetensors.torch import load_file
 
 from vocaltract.errors import ModelError
-from vocaltract.model_folder.catalogue import read_manifest
 from vocaltract.model_folder.manifest import GRAPH_FILE, VcvManifest
 from vocaltract.mri.imaging import VIEW_SIZE
 from vocaltract.mri.labels import LABELS
 from vocaltract.mri.registration import LOCATOR_FILE
-from vocaltract_training.common.onnx_graphs import check_parity, checksums, export_graph, write_manifest
+from vocaltract_training.common.model_writer import WEIGHTS_FILE, checksums, write_manifest, write_weights
+from vocaltract_training.common.onnx_graphs import check_parity, export_graph
 from vocaltract_training.mri.networks import Ensemble, LocatorNetwork, Lrcn
 from vocaltract_training.mri.phantom import ATLAS_FILE
 
-WEIGHTS_FILE = "weights.pt"
+_PICKLED_WEIGHTS_FILE = "weights.pt"  # In folders that version 0.1.0 wrote.
 
 
 def export_locator(locator: LocatorNetwork, folder: Path) -> None:
@@ -30,12 +30,6 @@ def export_locator(locator: LocatorNetwork, folder: Path) -> None:
     export_graph(locator, views(2), folder / LOCATOR_FILE, {"views": each}, outputs)
     check_parity(locator, folder / LOCATOR_FILE, [views(1), views(20)], 1e-3)
     Image.fromarray((170 * locator.atlas).clip(0, 255).byte().numpy()).save(folder / ATLAS_FILE)
-
-
-def copy_locator(source: Path, folder: Path) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    if not source.samefile(folder):
-        shutil.copyfile(source / LOCATOR_FILE, folder / LOCATOR_FILE)
 
 
 def export_ensemble(ensemble: Ensemble, folder: Path, sources: Sequence[str]) -> None:
@@ -54,23 +48,27 @@ def export_ensemble(ensemble: Ensemble, folder: Path, sources: Sequence[str]) ->
         name: value.half() if value.is_floating_point() else value
         for name, value in ensemble.state_dict().items()
     }
-    torch.save({"members": len(ensemble.members), "state": halved}, folder / WEIGHTS_FILE)
+    write_weights(folder / WEIGHTS_FILE, halved)
     description = (
         "Labels VCV tokens in midsagittal real-time MRI: registration, a CNN over frames and an LSTM."
     )
-    seal(folder, description, LABELS, sources, "registered")
+    write_vcv_manifest(folder, description, LABELS, sources, "registered")
 
 
 def load_ensemble(folder: Path) -> Ensemble:
-    if not (folder / WEIGHTS_FILE).is_file():
+    if (folder / WEIGHTS_FILE).is_file():
+        weights = load_file(folder / WEIGHTS_FILE)
+    elif (folder / _PICKLED_WEIGHTS_FILE).is_file():
+        weights = torch.load(folder / _PICKLED_WEIGHTS_FILE, weights_only=True)["state"]
+    else:
         raise ModelError(f"{folder} has no {WEIGHTS_FILE} to start from.")
-    saved = torch.load(folder / WEIGHTS_FILE, weights_only=True)
-    ensemble = Ensemble([Lrcn() for _ in range(saved["members"])])
-    ensemble.load_state_dict(saved["state"])
+    members = {name.split(".")[1] for name in weights if name.startswith("members.")}
+    ensemble = Ensemble([Lrcn() for _ in members])
+    ensemble.load_state_dict(weights)
     return ensemble.eval()
 
 
-def seal(
+def write_vcv_manifest(
     folder: Path,
     description: str,
     labels: Sequence[str],
@@ -85,7 +83,3 @@ def seal(
         frames=frames,
     )
     write_manifest(folder, manifest)
-
-
-def record_scores(folder: Path, scores: dict[str, Any]) -> None:
-    write_manifest(folder, read_manifest(folder, VcvManifest).model_copy(update={"scores": scores}))

@@ -48,7 +48,7 @@ class Trunk(nn.Module):
 
 
 class LocatorNetwork(nn.Module):
-    """See `vocaltract.vcv.registration.Locator`."""
+    """See `vocaltract.mri.registration.Locator`."""
 
     atlas: Tensor
 

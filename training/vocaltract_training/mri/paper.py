@@ -1,5 +1,6 @@
 """The paper's LRCN: ResNet-50, dense layers of 2048 and 1024, an LSTM of 256, and averaged probabilities."""
 
+import shutil
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,11 +17,13 @@ from vocaltract.errors import InputError
 from vocaltract.model_folder.catalogue import DEFAULT_VCV_MODEL, SHIPPED
 from vocaltract.model_folder.manifest import GRAPH_FILE
 from vocaltract.mri.labels import CONSONANTS, LABELS, VOWELS, vowel_of
+from vocaltract.mri.registration import LOCATOR_FILE
 from vocaltract.mri.token_frames import PAPER_FRAMES, whole_frames
-from vocaltract_training.common.loop import optimise
+from vocaltract_training.common.model_writer import staged_model
 from vocaltract_training.common.onnx_graphs import check_parity, export_graph
 from vocaltract_training.corpus.clips import Clip, by_video, label_in
-from vocaltract_training.mri.model_folder import copy_locator, seal
+from vocaltract_training.mri.model_folder import write_vcv_manifest
+from vocaltract_training.mri.schedule import optimise
 
 TASKS = {
     "vcv": LABELS,
@@ -123,14 +126,14 @@ def train_paper(
 
 def export_paper(trained: TrainedTask, folder: Path, sources: Sequence[str]) -> None:
     """The shipped locator goes in too, so that the service can refuse a video that shows no head."""
-    copy_locator(SHIPPED / DEFAULT_VCV_MODEL, folder)
-    device = next(trained.network.parameters()).device
-    network, graph = trained.network.cpu(), folder / GRAPH_FILE
-    free = {"views": {1: "frames", 2: "height", 3: "width"}}
-    export_graph(network, [torch.rand(1, 2, 68, 68)], graph, free, {"logits": {}})
-    check_parity(network, graph, [[torch.rand(1, PAPER_FRAMES, 84, 96)]])
+    device, task = next(trained.network.parameters()).device, trained.task
+    network, free = trained.network.cpu(), {"views": {1: "frames", 2: "height", 3: "width"}}
+    with staged_model(folder) as staged:
+        shutil.copyfile(SHIPPED / DEFAULT_VCV_MODEL / LOCATOR_FILE, staged / LOCATOR_FILE)
+        export_graph(network, [torch.rand(1, 2, 68, 68)], staged / GRAPH_FILE, free, {"logits": {}})
+        check_parity(network, staged / GRAPH_FILE, [[torch.rand(1, PAPER_FRAMES, 84, 96)]])
+        write_vcv_manifest(staged, f"The paper's ResNet-50 LRCN, task {task}.", TASKS[task], sources, "whole")
     network.to(device)
-    seal(folder, f"The paper's ResNet-50 LRCN, task {trained.task}.", TASKS[trained.task], sources, "whole")
 
 
 @torch.no_grad()

@@ -3,10 +3,11 @@
 from pathlib import Path
 
 from vocaltract.model_folder.catalogue import DEFAULT_AUDIO_MODEL, DEFAULT_LIVE_MODEL, DEFAULT_PHONEME_MODEL
+from vocaltract_training.common.model_writer import record_scores
 from vocaltract_training.corpus.format import INDEX_FILE, Corpus
 from vocaltract_training.evaluation.contours import contour_errors
-from vocaltract_training.evaluation.report import english_scores, record_scores
-from vocaltract_training.inversion.served_graph import export
+from vocaltract_training.evaluation.report import english_scores
+from vocaltract_training.inversion.model_folder import export_run
 from vocaltract_training.inversion.trainer import train
 from vocaltract_training.public_data.mri_corpus import prepare_mri
 from vocaltract_training.public_data.speech_corpus import prepare_speech
@@ -40,7 +41,7 @@ def rebuild_inversion(data: Path, work: Path, models: Path) -> None:
     for name, preset in ((DEFAULT_AUDIO_MODEL, "audio"), (DEFAULT_LIVE_MODEL, "live")):
         train(speech, PRESETS[preset].changed(source_weights=SOURCE_WEIGHTS), work / name, targets=targets)
     for name, description in DESCRIPTIONS.items():
-        export(work / name, models / name, description)
+        export_run(work / name, models / name, description)
         record_scores(models / name, english_scores(models / name, data, speech))
     phoneme_model = models / DEFAULT_PHONEME_MODEL
     record_scores(phoneme_model, {"contours": contour_errors(phoneme_model, mri).scores()})

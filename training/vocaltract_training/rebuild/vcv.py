@@ -1,6 +1,5 @@
 """Builds the shipped VCV classifier from the data folder."""
 
-import pickle
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,10 +9,16 @@ import numpy as np
 import rich
 import torch
 from PIL import Image
+from pydantic import TypeAdapter
+from safetensors.torch import load_file
+from torch import nn
 
+from vocaltract.cli.output import whole_file
 from vocaltract.model_folder.catalogue import DEFAULT_VCV_MODEL
 from vocaltract.mri.classifier import VcvModel
 from vocaltract.mri.registration import Locator, refine, register
+from vocaltract.phonemes.symbols import Phone
+from vocaltract_training.common.model_writer import record_scores, staged_model, write_weights
 from vocaltract_training.corpus.clips import by_video
 from vocaltract_training.evaluation.vcv_predictions import CONDITIONS, predict
 from vocaltract_training.evaluation.vcv_scores import accuracy_table, score
@@ -24,7 +29,6 @@ from vocaltract_training.mri.lrcn_training import calibrate, train_lrcn
 from vocaltract_training.mri.model_folder import (
     export_ensemble,
     export_locator,
-    record_scores,
 )
 from vocaltract_training.mri.networks import Ensemble, LocatorNetwork, Lrcn
 from vocaltract_training.mri.sentence_alignment import align_sentences
@@ -39,7 +43,8 @@ SOURCES = (
     "ArtSpeech (Isaieva et al. 2021), six still frames, for the locator only; reported CC0",
 )
 HELD_OUT = ("F5", "M5")
-_Result = TypeVar("_Result")
+_Network = TypeVar("_Network", bound=nn.Module)
+_ALIGNMENTS = TypeAdapter(list[tuple[list[list[float]], list[Phone]]])
 
 
 @dataclass(frozen=True)
@@ -58,8 +63,9 @@ def rebuild_vcv(data: Path, work: Path, models: Path, schedule: Schedule = SHIPP
     """Trains the shipped model, writes `models/vcv`, and records its scores on the test speaker."""
     folder = models / DEFAULT_VCV_MODEL
     locator, ensemble = train_networks(data, work / DEFAULT_VCV_MODEL, schedule)
-    export_locator(locator, folder)
-    export_ensemble(ensemble, folder, SOURCES)
+    with staged_model(folder) as staged:
+        export_locator(locator, staged)
+        export_ensemble(ensemble, staged, SOURCES)
     model, clips = VcvModel(folder), unseen_clips(data)
     scores = {condition: score(*predict(model, clips, condition)) for condition in CONDITIONS}
     rich.print(accuracy_table(scores))
@@ -70,8 +76,8 @@ def train_networks(
     data: Path, work: Path, schedule: Schedule = SHIPPED_SCHEDULE
 ) -> tuple[LocatorNetwork, Ensemble]:
     """Each finished stage is kept in `work`, so an interrupted run goes on from there."""
-    locator = _stage(work / "locator.pickle", lambda: _locator(data, schedule))
-    aligned = _stage(work / "sentences.pickle", lambda: _aligned(read_sentences(data), as_locator(locator)))
+    locator = _stage(work / "locator.safetensors", LocatorNetwork, lambda: _locator(data, schedule))
+    aligned = _aligned(work / "sentences.json", read_sentences(data), as_locator(locator))
     sentences = SentenceExamples([each for each in aligned if not each.session.endswith(HELD_OUT)])
     tokens = TokenExamples(training_clips(data), as_locator(locator))
     spliced, running = sentences.spliced_vcv, sentences.running_speech
@@ -85,13 +91,9 @@ def train_networks(
             return network
 
         torch.manual_seed(seed)
-        early = _stage(
-            work / f"member{seed}-sentences.pickle",
-            lambda: trained(Lrcn(), first, schedule.sentence_steps, 3e-3),
-        )
-        return _stage(
-            work / f"member{seed}.pickle", lambda: trained(early, second, schedule.mixed_steps, 2e-3)
-        )
+        first_file, second_file = (work / f"member{seed}{name}.safetensors" for name in ("-sentences", ""))
+        early = _stage(first_file, Lrcn, lambda: trained(Lrcn(), first, schedule.sentence_steps, 3e-3))
+        return _stage(second_file, Lrcn, lambda: trained(early, second, schedule.mixed_steps, 2e-3))
 
     ensemble = Ensemble([member(seed) for seed in range(schedule.members)]).eval()
     strangers = SentenceExamples([each for each in aligned if each.session.endswith(HELD_OUT)], strength=0)
@@ -99,14 +101,12 @@ def train_networks(
     return locator, ensemble
 
 
-def _stage(path: Path, make: Callable[[], _Result]) -> _Result:
+def _stage(path: Path, kind: type[_Network], train: Callable[[], _Network]) -> _Network:
     if not path.is_file():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        partial = path.with_suffix(".partial")
-        partial.write_bytes(pickle.dumps(make()))
-        partial.replace(path)
-    result: _Result = pickle.loads(path.read_bytes())
-    return result
+        write_weights(path, train().state_dict())
+    network = kind()
+    network.load_state_dict(load_file(path))
+    return network.eval()
 
 
 def _locator(data: Path, schedule: Schedule) -> LocatorNetwork:
@@ -130,15 +130,18 @@ def _locator(data: Path, schedule: Schedule) -> LocatorNetwork:
     return network
 
 
-def _aligned(sentences: list[Sentence], locator: Locator) -> list[AlignedSentence]:
-    firsts = {sentence.session: sentence for sentence in reversed(sentences)}
-    starts = {name: register(first.video.mean_frame(), locator).placement for name, first in firsts.items()}
-    placements = [
-        refine(each.video.mean_frame(), starts[each.session], locator).placement for each in sentences
-    ]
+def _aligned(path: Path, sentences: list[Sentence], locator: Locator) -> list[AlignedSentence]:
+    if not path.is_file():
+        firsts = {sentence.session: sentence.video for sentence in reversed(sentences)}
+        starts = {name: register(video.mean_frame(), locator).placement for name, video in firsts.items()}
+        placements = [
+            refine(each.video.mean_frame(), starts[each.session], locator).placement for each in sentences
+        ]
+        found = zip(np.array(placements).tolist(), align_sentences(sentences, placements), strict=True)
+        with whole_file(path) as file:
+            file.write(_ALIGNMENTS.dump_json(list(found)))
+    kept = _ALIGNMENTS.validate_json(path.read_bytes())
     return [
-        AlignedSentence(sentence.session, sentence.video, placement, phones)
-        for sentence, placement, phones in zip(
-            sentences, placements, align_sentences(sentences, placements), strict=True
-        )
+        AlignedSentence(sentence.session, sentence.video, np.array(placement), phones)
+        for sentence, (placement, phones) in zip(sentences, kept, strict=True)
     ]
