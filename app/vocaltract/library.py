@@ -12,15 +12,13 @@ from numpy.typing import NDArray
 
 from vocaltract.errors import InputError
 from vocaltract.inversion.result import Inversion
-from vocaltract.inverter import Audio, Inverter
+from vocaltract.inverter import Alphabet, Audio, Dialect, Inverter, Phonemes
 from vocaltract.limits import DEFAULT_LIMITS, Limits
 from vocaltract.media.audio import convert_samples
 from vocaltract.media.files import File, read_file
 from vocaltract.model_folder.catalogue import DEFAULT_VCV_MODEL, Catalogue, Model, find_model, model_path
 from vocaltract.mri.classification import Classification
 from vocaltract.mri.classifier import VcvModel
-from vocaltract.phonemes.notation import Alphabet
-from vocaltract.phonemes.script import Phonemes
 from vocaltract.practice.comparison import Comparison
 from vocaltract.units import SAMPLE_RATE, Floats
 
@@ -35,6 +33,7 @@ def invert(
     textgrid: File | None = None,
     tier: str | None = None,
     alphabet: Alphabet | None = None,
+    dialect: Dialect | None = None,
     sample_rate: int | None = None,
     model: Model | None = None,
     models_dir: str | os.PathLike[str] | None = None,
@@ -53,6 +52,7 @@ def invert(
         textgrid=None if textgrid is None else read_file(textgrid, limits),
         tier=tier,
         alphabet=alphabet,
+        dialect=dialect,
         model=name,
     )
 
@@ -64,6 +64,7 @@ def compare(
     text: str | None = None,
     phonemes: Phonemes | None = None,
     alphabet: Alphabet | None = None,
+    dialect: Dialect | None = None,
     sample_rate: int | None = None,
     model: Model | None = None,
     models_dir: str | os.PathLike[str] | None = None,
@@ -86,6 +87,7 @@ def compare(
         phonemes=phonemes,
         recording=None if target is None else _audio(target, sample_rate, limits),
         alphabet=alphabet,
+        dialect=dialect,
         model=name,
     )
 

@@ -1,13 +1,17 @@
 import http.client
 import json
+import select
 import socket
+import time
 import urllib.error
 import urllib.request
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, suppress
 
 import psutil
 import pytest
+from tests.http.conftest import SERVE
 from websockets.exceptions import ConnectionClosed
 
 MEGABYTE = 1_000_000
@@ -70,13 +74,63 @@ def test_overload_is_a_503_and_no_connection_is_dropped(small, long_clip, until)
     until(lambda: small.metric("vocaltract_jobs") == small.metric("vocaltract_held_bytes") == 0)
 
 
-def test_held_uploads_are_bounded_but_a_lone_one_always_fits(small, until):
+def test_a_stalled_upload_is_let_go_and_a_lone_one_always_fits(small, until):
     stalled = begin_upload(small, 4 * MEGABYTE, bytes(2 * MEGABYTE))
     until(lambda: small.metric("vocaltract_held_bytes") == 2 * MEGABYTE)
-    assert post_and_close(small, bytes(2 * MEGABYTE)) == 503
     assert stalled.getresponse().status == 408
     stalled.close()
     assert post_and_close(small, bytes(4 * MEGABYTE)) == 422
+
+
+def test_trickling_uploads_give_way_to_a_quick_one(small, long_clip, until):
+    slow = [begin_upload(small, 4 * MEGABYTE, bytes(745_000)) for _ in range(4)]
+    until(lambda: small.metric("vocaltract_held_bytes") == 4 * 745_000)
+    with ThreadPoolExecutor() as client:
+        quick = client.submit(post_and_close, small, long_clip)
+        while not quick.done():
+            for upload in slow:
+                upload.send(b"0")
+            time.sleep(0.1)
+    assert quick.result() == 200
+    refused = [upload for upload in slow if select.select([upload.sock], [], [], 0)[0]]
+    assert [upload.getresponse().status for upload in refused] == [503]
+    for upload in slow:
+        upload.close()
+
+
+@pytest.mark.parametrize("pieces", [[], [b"GET /health/live HTTP/1.1\r\nX: ", *[b"x"] * 40]])
+@pytest.mark.parametrize("used", [False, True])
+def test_a_header_must_arrive_in_time(small, pieces, used):
+    connection = http.client.HTTPConnection(small.host, small.port, timeout=20)
+    connection.connect()
+    if used:
+        connection.request("GET", "/health/live")
+        connection.getresponse().read()
+        connection.send(b"\r\n")
+    for piece in pieces:
+        connection.send(piece)
+        if select.select([connection.sock], [], [], 0.25)[0]:
+            break
+    else:
+        assert not pieces, "a byte now and then kept the connection open"
+    with suppress(ConnectionResetError):
+        assert connection.sock.recv(1) == b""
+
+
+@pytest.mark.parametrize(
+    "sent", [b"", b"POST /invert HTTP/1.1\r\nHo", b"POST /invert HTTP/1.1\r\nContent-Length: 9\r\n\r\nx"]
+)
+def test_idle_connections_leave_files_for_others(launch, clip, sent):
+    command = ["sh", "-c", 'ulimit -n 256 && exec "$@"', "sh", *SERVE]
+    with launch(command) as server, ExitStack() as idle:
+        server.wait_until_ready()
+        for _ in range(300):
+            connection = idle.enter_context(socket.create_connection((server.host, server.port)))
+            with suppress(ConnectionError):
+                connection.send(sent)
+            time.sleep(0.001)
+        assert [server.get(path).status_code for path in ("/health/ready", "/")] == [200, 200]
+        assert post_and_close(server, clip) == 200
 
 
 def test_limits_hold_while_reading(small, detail, wav):

@@ -5,12 +5,13 @@ import sys
 import tempfile
 from pathlib import Path
 
+import psutil
 import pytest
 from fastapi.testclient import TestClient
 from pydantic import ValidationError
 
 from vocaltract.http.app import create_app
-from vocaltract.http.quota import usable_cores
+from vocaltract.http.quota import usable_cores, usable_memory
 from vocaltract.http.settings import Settings
 from vocaltract.model_folder.catalogue import SHIPPED
 
@@ -52,6 +53,26 @@ def test_a_damaged_model_stops_start_up_with_its_name(launch, tmp_path):
         assert "Traceback" not in server.log
 
 
+@pytest.mark.parametrize(
+    ("fault", "cause"),
+    [
+        ("av.open = lambda: None", "a WAV file at /invert: TypeError"),
+        ("av.video.reformatter.VideoReformatter = None", "a video at /classify-vcv"),
+    ],
+)
+def test_a_library_that_does_not_fit_stops_start_up_with_the_cause(launch, fault, cause):
+    command = [sys.executable, "-c", f"import av; {fault}; from vocaltract.cli import app; app()", "serve"]
+    with launch(command) as server:
+        assert server.process.wait(60) == 1
+        assert cause in server.log
+        assert "Serving" not in server.log
+
+
+def test_tight_limits_do_not_stop_start_up(launch):
+    with launch(max_seconds=0.5, max_video_frames=5) as server:
+        assert server.wait_until_ready().get("/health/ready").status_code == 200
+
+
 def test_a_bad_setting_stops_start_up_with_its_name(launch):
     with launch(workers="many") as server:
         assert server.process.wait(60) == 1
@@ -91,6 +112,28 @@ def test_workers_follow_the_containers_quota(tmp_path, monkeypatch, files, quota
     for name, text in files.items():
         (tmp_path / name).write_text(text)
     assert usable_cores(tmp_path) == quota
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "limited"),
+    [
+        ("memory.max", "1048576\n", True),
+        ("memory/memory.limit_in_bytes", "1048576\n", True),
+        ("memory.max", "max\n", False),
+        ("memory/memory.limit_in_bytes", "9223372036854771712\n", False),
+    ],
+)
+def test_memory_follows_the_containers_limit(tmp_path, name, text, limited):
+    (tmp_path / "memory").mkdir()
+    (tmp_path / name).write_text(text)
+    assert usable_memory(tmp_path) == (1 << 20 if limited else psutil.virtual_memory().total)
+
+
+@pytest.mark.parametrize(("gibibytes", "workers"), [(0.5, 1), (2, 3), (64, 16)])
+def test_workers_fit_the_memory(monkeypatch, gibibytes, workers):
+    monkeypatch.setattr("vocaltract.http.settings.usable_cores", lambda: 16)
+    monkeypatch.setattr("vocaltract.http.settings.usable_memory", lambda: int(gibibytes * 2**30))
+    assert Settings().worker_count == workers
 
 
 def test_a_large_upload_opens_no_file(client, wav):

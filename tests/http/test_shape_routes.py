@@ -163,6 +163,14 @@ def test_errors_name_their_cause(server, detail, path, body, status, cause):
     assert cause in detail(server.post(path, **body), status)
 
 
+@pytest.mark.parametrize("missing", [4, 12, 41])
+def test_a_form_without_its_closing_boundary_is_refused(server, detail, clip, missing):
+    request = server.http.build_request("POST", "/invert", files={"audio": clip, "text": (None, "key")})
+    headers = {"content-type": request.headers["content-type"]}
+    reply = server.post("/invert", content=request.read()[:-missing], headers=headers)
+    assert "closing boundary" in detail(reply, 400)
+
+
 @pytest.mark.parametrize("phonemes", [["ɑ", *[0] * 9999], [{"symbol": "ɑ", "start": 0}] * 9999])
 def test_checking_a_list_stops_at_its_first_wrong_item(server, detail, phonemes):
     assert detail(server.post("/invert", json={"phonemes": phonemes}), 422).count("phonemes.") == 1

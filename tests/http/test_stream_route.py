@@ -1,4 +1,5 @@
 import json
+import time
 
 import numpy as np
 import pytest
@@ -71,3 +72,13 @@ def test_a_client_that_does_not_read_holds_up_nobody_and_leaves_nothing(server, 
             socket.send(END)
             assert sum(len(json.loads(message)["voicing"]) for message in socket) == 50
     until(lambda: server.metric("vocaltract_streams") == 0)
+
+
+def test_a_recording_sent_at_once_may_be_read_much_later(server, voice):
+    """Later than uvicorn's pings would wait, which is 40 s."""
+    with server.stream(ping_interval=None) as socket:
+        socket.send(voice(1) * 120)
+        socket.send(END)
+        time.sleep(43)
+        assert sum(len(json.loads(message)["voicing"]) for message in socket) == 120 * 50
+    assert socket.close_code == 1000

@@ -9,6 +9,7 @@ import typer
 from vocaltract.cli.output import plan_output, whole_file
 from vocaltract.cli.terminal import (
     AlphabetOption,
+    DialectOption,
     ModelOption,
     ModelsDirOption,
     OutlinesOption,
@@ -32,6 +33,7 @@ def compare(
     output: OutputOption = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the JSON in place of the table.")] = False,
     alphabet: AlphabetOption = None,
+    dialect: DialectOption = None,
     model: ModelOption = None,
     models_dir: ModelsDirOption = None,
     outlines: OutlinesOption = False,
@@ -53,6 +55,7 @@ def compare(
         text=text,
         phonemes=phonemes,
         alphabet=alphabet,
+        dialect=dialect,
         model=model,
         models_dir=models_dir,
         limits=Limits.from_environment(),

@@ -11,6 +11,7 @@ from vocaltract.cli.folders import TEXTGRID_SUFFIX, plan
 from vocaltract.cli.output import plan_output, suffix_of, whole_file
 from vocaltract.cli.terminal import (
     AlphabetOption,
+    DialectOption,
     ModelOption,
     ModelsDirOption,
     OutlinesOption,
@@ -40,6 +41,7 @@ def invert(
     textgrid: Annotated[Path | None, typer.Option(exists=True, help="The recording's TextGrid.")] = None,
     tier: Annotated[str | None, typer.Option(help="The TextGrid's phone tier.")] = None,
     alphabet: AlphabetOption = None,
+    dialect: DialectOption = None,
     model: ModelOption = None,
     models_dir: ModelsDirOption = None,
     outlines: OutlinesOption = False,
@@ -79,6 +81,7 @@ def invert(
             textgrid=grid_bytes,
             tier=tier,
             alphabet=alphabet,
+            dialect=dialect,
             model=name,
         )
         if chosen == "json":

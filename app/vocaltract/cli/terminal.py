@@ -17,6 +17,9 @@ PhonemesOption = Annotated[str | None, typer.Option("--phonemes", help="Phonemes
 AlphabetOption = Annotated[
     Literal["ipa", "arpabet"] | None, typer.Option(help="How to read phonemes that could be either.")
 ]
+DialectOption = Annotated[
+    Literal["en-US", "en-GB"] | None, typer.Option(help="Whose conventions the phonemes follow.")
+]
 ModelOption = Annotated[str | None, typer.Option(help="A model's name, or its folder's path.")]
 ModelsDirOption = Annotated[
     Path | None, typer.Option(envvar="VOCALTRACT_MODELS_DIR", help="A further folder of model folders.")

@@ -10,7 +10,6 @@ from vocaltract.http.requests.access import OriginGate, require_key_or_token
 from vocaltract.http.requests.api_key import ApiKey
 from vocaltract.http.routes import operations, pages, shapes, stream, tokens, vcv
 from vocaltract.http.running.exchange import ExchangeMiddleware
-from vocaltract.http.running.rehearsal import rehearse
 from vocaltract.http.running.service import Service
 from vocaltract.http.settings import Settings
 
@@ -30,8 +29,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
     service = Service(settings)
 
     @asynccontextmanager
-    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-        await rehearse(app, settings)
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         yield
         service.close()
 
@@ -40,7 +38,10 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         version="1",
         description=_DESCRIPTION,
         lifespan=lifespan,
+        docs_url=None,
         redoc_url=None,
+        # Relative to the document, so that it holds under whatever path a proxy serves it.
+        servers=[{"url": "."}],
         # FastAPI's own spans and logs would carry query strings and errors' messages.
         telemetry={"tracing": False, "metrics": False, "logs": False},
     )

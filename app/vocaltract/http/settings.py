@@ -1,5 +1,6 @@
 """The service's settings. Each is read from the environment variable `VOCALTRACT_<NAME>`."""
 
+import math
 import re
 from pathlib import Path
 from typing import Annotated, Literal
@@ -7,11 +8,14 @@ from typing import Annotated, Literal
 from pydantic import Field, SecretStr, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
-from vocaltract.http.quota import usable_cores
+from vocaltract.http.quota import usable_cores, usable_memory
 from vocaltract.limits import Limits
 from vocaltract.model_folder.graphs import DEFAULT_RUNTIME, Runtime
 
 ENV_PREFIX = "VOCALTRACT_"
+
+# Resident memory as measured, with some to spare: when idle, and what the longest inputs add to a worker.
+_IDLE_BYTES, _BYTES_A_SECOND, _BYTES_A_FRAME = 256 << 20, 1200 << 10, 40 << 10
 
 _ORIGIN = re.compile(r"\*|null|[a-z][a-z0-9+.-]*://[^/?#*\s]+")
 _DEFAULT_PORT = re.compile(r"^(http://.+):80$|^(https://.+):443$")
@@ -26,7 +30,7 @@ class Settings(BaseSettings, Limits):
     provider: str = Field(DEFAULT_RUNTIME.provider, description="ONNX Runtime's execution provider.")
     threads: int = Field(DEFAULT_RUNTIME.threads, gt=0, description="Threads that run one graph.")
     workers: int | None = Field(
-        None, gt=0, description="Requests computed at once. Unset: the CPU quota divided by `threads`."
+        None, gt=0, description="Requests computed at once. Unset: as many as the cores and the memory allow."
     )
     queue_size: int = Field(64, ge=0, description="Requests that may wait for a worker.")
     queue_bytes: int = Field(
@@ -68,4 +72,10 @@ class Settings(BaseSettings, Limits):
 
     @property
     def worker_count(self) -> int:
-        return self.workers or max(1, usable_cores() // self.threads)
+        fitting = (usable_memory() - self.memory_needed(0)) // (self.memory_needed(1) - self.memory_needed(0))
+        return self.workers or max(1, min(usable_cores() // self.threads, fitting))
+
+    def memory_needed(self, workers: int) -> int:
+        """Bytes, with the queue full and every worker on the largest input that the limits admit."""
+        largest = max(self.max_seconds * _BYTES_A_SECOND, self.max_video_frames * _BYTES_A_FRAME)
+        return _IDLE_BYTES + max(self.queue_bytes, self.max_bytes) + workers * math.ceil(largest)

@@ -1,7 +1,7 @@
 """A finished job's reply, sent no faster than the client reads it."""
 
 import asyncio
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -25,7 +25,8 @@ class Reply:
     def held_bytes(self) -> int:
         return sum(piece.nbytes if isinstance(piece, TrackText) else len(piece) for piece in self.pieces)
 
-    async def send(self, send: Send, timeout: float) -> None:
+    async def send(self, send: Send, moved: Callable[[int], None]) -> None:
+        """`moved` is told of the bytes that the client has taken."""
         length = sum(len(piece) for piece in self.pieces)
         headers = {
             "content-type": self.media_type,
@@ -36,8 +37,8 @@ class Reply:
         await send({"type": "http.response.start", "status": 200, "headers": raw_headers})
         for chunk in self._chunks():
             length -= len(chunk)
-            async with asyncio.timeout(timeout):
-                await send({"type": "http.response.body", "body": chunk, "more_body": length > 0})
+            await send({"type": "http.response.body", "body": chunk, "more_body": length > 0})
+            moved(len(chunk))
             # `send` never waits for a fast reader, which would keep the event loop to itself.
             await asyncio.sleep(0)
 

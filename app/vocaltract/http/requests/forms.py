@@ -4,14 +4,40 @@ import re
 from typing import Annotated, Any
 
 import orjson
-from pydantic import BeforeValidator, ConfigDict, Discriminator, Field, StrictFloat, Tag
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Discriminator,
+    Field,
+    StrictFloat,
+    Tag,
+    WithJsonSchema,
+)
 from typing_extensions import TypedDict  # Pydantic needs this one before Python 3.12.
 
-from vocaltract.http.requests.bodies import Body, FileBytes, Text, as_text
-from vocaltract.inverter import Alphabet
+from vocaltract.inverter import Alphabet, Dialect
+
+BINARY_SCHEMA = {"type": "string", "format": "binary", "contentMediaType": "application/octet-stream"}
+MEDIA_FIELDS = frozenset({"audio", "target_audio", "video"})
 
 # Square brackets alone do not make JSON: phonetic transcriptions have them too.
 _JSON_LIST = re.compile(r'\s*\[\s*["{]')
+
+
+def _as_text(value: Any) -> Any:
+    """A form's fields arrive as bytes. Text from a file may start with a byte-order mark."""
+    return value.decode("utf-8-sig") if isinstance(value, bytes) else value
+
+
+FileBytes = Annotated[bytes, WithJsonSchema(BINARY_SCHEMA)]
+Text = Annotated[str, BeforeValidator(_as_text)]
+
+
+class Body(BaseModel):
+    """Base of the fields that a route takes."""
+
+    model_config = ConfigDict(extra="forbid")
 
 
 class TimedPhoneme(TypedDict):
@@ -21,7 +47,7 @@ class TimedPhoneme(TypedDict):
 
 
 def _listed(value: Any) -> Any:
-    value = as_text(value)
+    value = _as_text(value)
     return orjson.loads(value) if isinstance(value, str) and _JSON_LIST.match(value) else value
 
 
@@ -45,15 +71,22 @@ class ModelChoice(Body):
     model: Text | None = Field(None, description="As in the query.")
 
 
-class Transcript(ModelChoice):
-    text: Text | None = Field(None, description="English words.")
-    phonemes: Phonemes | None = Field(None, description="IPA or ARPAbet, with or without times in seconds.")
-    alphabet: Annotated[Alphabet, BeforeValidator(as_text)] | None = Field(
+class Wording(ModelChoice):
+    text: Text | None = Field(
+        None, description="English words, and /phonemes/ between slashes.", examples=["rabbit"]
+    )
+    phonemes: Phonemes | None = Field(
+        None, description="IPA, ARPAbet or SAMPA, with or without times in seconds."
+    )
+    alphabet: Annotated[Alphabet, BeforeValidator(_as_text)] | None = Field(
         None, description="Unset: told from the symbols."
+    )
+    dialect: Annotated[Dialect, BeforeValidator(_as_text)] | None = Field(
+        None, description="Settles symbols that British and American transcriptions use differently."
     )
 
 
-class InvertJson(Transcript):
+class InvertJson(Wording):
     model_config = ConfigDict(
         json_schema_extra={
             "examples": [
@@ -71,13 +104,13 @@ class InvertJson(Transcript):
     )
 
 
-class InvertForm(Transcript):
+class InvertForm(Wording):
     audio: FileBytes | None = Field(None, description="A recording. `text` or `phonemes` are aligned to it.")
     textgrid: FileBytes | None = Field(None, description="A Praat TextGrid.")
     tier: Text | None = Field(None, description="The TextGrid's phone tier. Unset: found by its contents.")
 
 
-class CompareForm(Transcript):
+class CompareForm(Wording):
     audio: FileBytes = Field(description="The attempt.")
     target_audio: FileBytes | None = Field(None, description="A model recording, as the target.")
 

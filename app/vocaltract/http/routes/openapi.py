@@ -4,7 +4,8 @@ from typing import Any
 
 from vocaltract.http.replies.problems import documented
 from vocaltract.http.replies.shapes import COMPACT_MEDIA_TYPE
-from vocaltract.http.requests.bodies import BINARY_SCHEMA, MULTIPART, Body
+from vocaltract.http.requests.forms import BINARY_SCHEMA, Body
+from vocaltract.http.requests.upload import MULTIPART
 
 SHAPE_RESPONSES = documented() | {
     200: {
@@ -41,7 +42,12 @@ def _written_out(schema: Any, definitions: dict[str, Any]) -> Any:
 
 
 def _as_part(field: dict[str, Any]) -> dict[str, Any]:
-    """A form has no null and no lists, so each field is shown as the first of its types."""
+    """A form has no null and no lists, so each field is shown as the first of its types.
+
+    Swagger UI fills in a field that has no example with "string", 0 or the first choice, and sends that.
+    """
     while choices := field.pop("anyOf", None) or field.pop("oneOf", None):
         field |= choices[0]
-    return field
+    if field.get("default") is None:
+        field.pop("default", None)
+    return field if "default" in field or "examples" in field else field | {"example": ""}

@@ -7,8 +7,8 @@ from fastapi import APIRouter, Query
 from vocaltract.http.replies import schemas
 from vocaltract.http.replies.reply import Reply
 from vocaltract.http.replies.shapes import ShapeOptions, comparison_reply, inversion_reply
-from vocaltract.http.requests.bodies import JSON, MULTIPART, Upload
 from vocaltract.http.requests.forms import CompareForm, InvertForm, InvertJson
+from vocaltract.http.requests.upload import JSON, MULTIPART, Upload
 from vocaltract.http.routes.openapi import SHAPE_RESPONSES, request_body
 from vocaltract.http.running.job import Job
 from vocaltract.http.running.service import CurrentService
@@ -35,6 +35,7 @@ async def invert(service: CurrentService, options: Options) -> Job:
             textgrid=form.textgrid,
             tier=form.tier,
             alphabet=form.alphabet,
+            dialect=form.dialect,
             model=options.model or form.model,
         )
         return inversion_reply(inversion, options)
@@ -56,6 +57,7 @@ async def compare(service: CurrentService, options: Options) -> Job:
             phonemes=form.phonemes,
             recording=form.target_audio,
             alphabet=form.alphabet,
+            dialect=form.dialect,
             model=options.model or form.model,
         )
         return comparison_reply(comparison, options)

@@ -8,8 +8,8 @@ from pydantic import BaseModel, ConfigDict, Field
 from vocaltract.http.replies import schemas
 from vocaltract.http.replies.problems import documented
 from vocaltract.http.replies.reply import Reply
-from vocaltract.http.requests.bodies import MULTIPART, Upload
 from vocaltract.http.requests.forms import VcvForm
+from vocaltract.http.requests.upload import MULTIPART, Upload
 from vocaltract.http.routes.openapi import request_body
 from vocaltract.http.running.job import Job
 from vocaltract.http.running.service import CurrentService

@@ -75,6 +75,8 @@ class ExchangeMiddleware:
         try:
             await self._app(scope, exchange.receive, exchange.send)
         except Exception as error:
+            if "rehearsal" in scope:
+                raise
             frames = "".join(traceback.format_tb(error.__traceback__))
             log.error("id=%s failed with %s\n%s", exchange.id, type(error).__name__, frames)
             if exchange.status is None:

@@ -8,6 +8,7 @@ from starlette.requests import HTTPConnection
 from vocaltract.http.replies.json_pieces import text_table
 from vocaltract.http.replies.shapes import MM_DECIMALS
 from vocaltract.http.running.live_batcher import LiveBatcher
+from vocaltract.http.running.memory import Memory
 from vocaltract.http.running.metrics import Metrics
 from vocaltract.http.running.work_queue import WorkQueue
 from vocaltract.http.settings import Settings
@@ -29,12 +30,13 @@ class Service:
         self._vcv_models: dict[str, VcvModel] = {}
         self._warm_up()
 
-        self.queue = WorkQueue(settings.worker_count, settings.queue_size, settings.queue_bytes)
+        self.queue = WorkQueue(settings.worker_count, settings.queue_size)
+        self.memory = Memory(settings.queue_bytes, settings.client_timeout)
         self.batcher = LiveBatcher()
         self.streams = 0
         self.metrics = Metrics()
         self.metrics.jobs.set_function(lambda: self.queue.jobs)
-        self.metrics.held_bytes.set_function(lambda: self.queue.held_bytes)
+        self.metrics.held_bytes.set_function(lambda: self.memory.held_bytes)
         self.metrics.streams.set_function(lambda: self.streams)
 
     def live_model(self, name: str) -> LiveModel:
