@@ -15,34 +15,40 @@ class Recipe(BaseModel):
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 
-    input: Input = "mfcc"
+    input: Input = Field("mfcc", description="What the network reads.")
     corrected: bool = Field(False, description="Use the corpus's corrected segmentation.")
     encoder: str = Field("facebook/wav2vec2-base-960h", description="CTC checkpoint for `wav2vec2` input.")
 
-    mel_bands: PositiveInt = 40
-    cepstra: PositiveInt = 13
+    mel_bands: PositiveInt = Field(40, description="Mel filters from which the MFCCs are computed.")
+    cepstra: PositiveInt = Field(13, description="MFCCs kept of each window, before deltas.")
     windows: int = Field(1, ge=1, le=2, description="25 ms analysis windows in each 20 ms frame.")
     causal: bool = Field(False, description="Look 32 ms ahead at most, for streaming.")
 
-    dense_units: PositiveInt = 300
-    lstm_units: PositiveInt = 300
-    lstm_layers: PositiveInt = 2
+    dense_units: PositiveInt = Field(
+        300, description="Width of the dense layers; with `residual`, the first."
+    )
+    lstm_units: PositiveInt = Field(300, description="Width of each LSTM layer, in each direction.")
+    lstm_layers: PositiveInt = Field(2, description="LSTM layers after the two dense ones.")
     residual: bool = Field(False, description="Layer normalisation and skip connections around the LSTMs.")
-    dropout: float = Field(0, ge=0, lt=1)
+    dropout: float = Field(0, ge=0, lt=1, description="Share dropped before each LSTM and the output.")
     components: PositiveInt | None = Field(None, description="Predict principal components, not coordinates.")
-    extras: bool = Field(False, description="Add outlines, contact, phonemes, voicing and confidence.")
+    extras: bool = Field(False, description="Add outlines, gestures, phonemes, voicing and confidence.")
 
-    loss: Literal["mse", "distance"] = "mse"
-    optimizer: Literal["adam", "muon"] = "adam"
-    learning_rate: PositiveFloat = 1e-3
-    weight_decay: float = Field(0, ge=0)
+    loss: Literal["mse", "distance"] = Field("mse", description="A frame's mean squared error, or its root.")
+    optimizer: Literal["adam", "muon"] = Field(
+        "adam", description="For the hidden matrices; AdamW has the rest."
+    )
+    learning_rate: PositiveFloat = Field(1e-3, description="The rate throughout, or with `anneal` its peak.")
+    weight_decay: float = Field(0, ge=0, description="As in AdamW. With Muon, of the hidden matrices alone.")
     anneal: bool = Field(False, description="Warm the rate up, and lower it to nothing by the last epoch.")
-    epochs: PositiveInt = 300
-    patience: PositiveInt = 10
-    batch_size: PositiveInt = 10
-    seed: int = 0
+    epochs: PositiveInt = Field(300, description="The most passes over the training split.")
+    patience: PositiveInt = Field(10, description="Stop after so many epochs with no lower validation loss.")
+    batch_size: PositiveInt = Field(10, description="Utterances or stretches in a step, for each process.")
+    seed: int = Field(0, description="Decides the first weights, the batches and their augmentation.")
 
-    chunk_frames: PositiveInt | None = Field(None, description="Train on stretches, not whole utterances.")
+    chunk_frames: PositiveInt | None = Field(
+        None, description="Train on stretches this long, not utterances."
+    )
     edited_share: float = Field(0, ge=0, le=1, description="Stretches that are cut up, held or silent.")
     augment: bool = Field(False, description="Vary tempo and, for MFCCs, voice, room and microphone.")
     source_weights: dict[str, float] = Field({}, description="How often to draw each source, per frame.")

@@ -8,11 +8,18 @@ from vocaltract_training.evaluation.consonants import Stop, closure_scores, vela
 from vocaltract_training.public_data.speech_sources import VowelToken
 
 
-def test_a_closure_must_be_the_narrowest_and_shut():
-    right, wrong_place, ajar = ([[9, 0.5, 5]], [[0, 0.5, 5]], [[9, 1.5, 5]])
+def test_a_closure_touches_at_its_own_place_and_no_other():
+    right, wrong_place, two_places, ajar = [[9, 0, 5]], [[0, 0.5, 5]], [[9, 0, 0]], [[9, 0.5, 5]]
     early = [[9, 0, 5], [9, 3, 5], [9, 6, 5]]
-    stops = [Stop("t", ("ɑ", "ɑ"), np.array(gaps), 0) for gaps in (right, wrong_place, ajar, early)]
-    assert closure_scores(stops) == {"tokens": 4, "at_middle": 0.25, "at_any_frame": 0.5}
+    stops = [
+        Stop("t", ("ɑ", "ɑ"), np.array(gaps), 0) for gaps in (right, wrong_place, two_places, ajar, early)
+    ]
+    assert closure_scores(stops) == {
+        "tokens": 5,
+        "at_middle": 0.2,
+        "at_any_frame": 0.4,
+        "narrowest_at_middle": 0.6,
+    }
 
 
 def test_ports_are_paired_between_the_same_vowels():

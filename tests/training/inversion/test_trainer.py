@@ -12,7 +12,7 @@ from vocaltract_training.inversion.examples.targets import traced_targets
 from vocaltract_training.inversion.features import Mfcc
 from vocaltract_training.inversion.model_folder import export_run
 from vocaltract_training.inversion.network import InversionNetwork
-from vocaltract_training.recipe import PRESETS, with_assignments
+from vocaltract_training.recipe import PRESETS
 
 
 def test_the_paper_preset_is_the_papers_network():
@@ -63,13 +63,6 @@ def test_training_stops_when_validation_does_not_improve(corpus, small, tmp_path
     export_run(tmp_path / "run", tmp_path / "model", "Untrained.")
     draw_predictions(tmp_path / "model", corpus, tmp_path / "picture.png")
     assert (tmp_path / "picture.png").read_bytes().startswith(b"\x89PNG")
-
-
-def test_settings_from_the_command_line():
-    recipe = with_assignments(PRESETS["audio"], ["lstm_units=64", "components=none", "int8=false"])
-    assert (recipe.lstm_units, recipe.components, recipe.int8) == (64, None, False)
-    with pytest.raises(InputError, match="lstm_unit: Extra inputs"):
-        with_assignments(recipe, ["lstm_unit=64"])
 
 
 def test_edited_stretches_keep_sound_and_label_together(corpus, small):

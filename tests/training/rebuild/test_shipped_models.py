@@ -6,10 +6,10 @@ import pytest
 import vocaltract
 from vocaltract.inversion.model import InversionModel
 from vocaltract.model_folder.catalogue import SHIPPED
+from vocaltract_training.common.places import CLOSED_AT
 from vocaltract_training.evaluation import vowels
 from vocaltract_training.evaluation.articulography import haskins
-from vocaltract_training.evaluation.consonants import PLACES, false_closures, place_gaps, stops_in
-from vocaltract_training.evaluation.plausibility import collisions
+from vocaltract_training.evaluation.consonants import false_closures, place_gaps, stops_in
 from vocaltract_training.inversion.run import Trained
 from vocaltract_training.public_data.speech_corpus import read_audio
 from vocaltract_training.public_data.speech_sources import hillenbrand
@@ -28,14 +28,13 @@ def test_they_fit_their_budget_and_can_be_trained_further():
 
 
 @pytest.mark.parametrize("vowel", "ɑiu")
-@pytest.mark.parametrize("stop", PLACES)
+@pytest.mark.parametrize("stop", CLOSED_AT)
 def test_stops_close_in_their_place_and_only_nasals_open_the_port(vowel, stop):
     inversion = vocaltract.invert(phonemes=f"{vowel} {stop} {vowel}", alphabet="ipa")
     (found,) = stops_in(inversion, inversion.phones)
     assert found.closed[(len(found.closed) - 1) // 2]
     assert found.port > 4 if stop in "mnŋ" else found.port < 1
     assert not any(false_closures(inversion, inversion.phones))
-    assert not any(collisions(inversion))
 
 
 def test_apa_narrows_the_lips():

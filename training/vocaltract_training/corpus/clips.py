@@ -42,9 +42,9 @@ class Clip(BaseModel):
     @classmethod
     def _known_label(cls, label: str) -> str:
         if label.lower() not in (*LABELS, *_UNCLASSED):
-            raise ValueError(f"{label!r} is not a, i or u around one of {' '.join(CONSONANTS)}")
+            raise ValueError(f"It is not a, i or u around one of {' '.join(CONSONANTS)}")
         if label[1:-1] in ("S", "T") and label[0].islower():
-            raise ValueError(f"{label!r} could be SAMPA; write s, sh, t or th in lower case")
+            raise ValueError("It could be SAMPA; write s, sh, t or th in lower case")
         return label.lower()
 
     @model_validator(mode="after")

@@ -63,14 +63,3 @@ def held_vowel(samples: Floats, start: float, end: float) -> Floats:
     """The middle of a vowel, drawn out at its own pitch."""
     source = start + (end - start) * np.array([0.35, 0.6])
     return overlap_add(samples, source, np.array([0, HELD_SECONDS]), HELD_SECONDS * SAMPLE_RATE)
-
-
-def held_fricative(samples: Floats, start: float, end: float) -> Floats:
-    """Fresh noise with the spectrum of a fricative's middle."""
-    first, last = (round((start + (end - start) * share) * SAMPLE_RATE) for share in (0.25, 0.75))
-    hertz, power = signal.welch(samples[first:last], SAMPLE_RATE, nperseg=256)
-    length = HELD_SECONDS * SAMPLE_RATE
-    gains = np.interp(np.fft.rfftfreq(length, 1 / SAMPLE_RATE), hertz, np.sqrt(power * SAMPLE_RATE / 2))
-    return np.fft.irfft(np.fft.rfft(np.random.default_rng(first).normal(size=length)) * gains).astype(
-        np.float32
-    )

@@ -7,15 +7,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from vocaltract.inversion.result import Inversion
-from vocaltract.phonemes.symbols import SILENCE, VOWELS, Phone
+from vocaltract.phonemes.sounds import NASALS, VOWELS, consonants
+from vocaltract.phonemes.symbols import SILENCE, Phone
 from vocaltract.phonemes.timing import frames_of
+from vocaltract.tract.gaps import narrowest_gaps
 from vocaltract.tract.parts import POINTS
-from vocaltract_training.common.geometry import Array, least_gap
+from vocaltract_training.common.geometry import Array
+from vocaltract_training.common.places import CLOSED_AT
 
-PLACES = {"p": 0, "b": 0, "m": 0, "t": 1, "d": 1, "n": 1, "k": 2, "ɡ": 2, "ŋ": 2}
-_NASALS = {"m", "n", "ŋ"}
-_OPEN = VOWELS | {"s", "z", "ʃ", "f", "v", "θ", "h", "w", "j", "ɹ"}
-_CLOSED_MM = 1.0
+_OPEN = VOWELS | (consonants(manner=("fricative", "approximant")) - {"l"})
 _THIRD = POINTS // 3 + 1
 
 
@@ -29,31 +29,33 @@ class Stop:
     port: float
 
     @property
+    def narrowest(self) -> Array:
+        """For each frame, whether the right place is narrower than both others."""
+        place = CLOSED_AT[self.symbol]
+        return np.asarray(self.gaps[:, place] < np.delete(self.gaps, place, axis=1).min(axis=1))
+
+    @property
     def closed(self) -> Array:
-        """For each frame, whether the right place is the narrowest, and is closed."""
-        place = PLACES[self.symbol]
-        return np.asarray((self.gaps.argmin(axis=1) == place) & (self.gaps[:, place] <= _CLOSED_MM))
+        """For each frame, whether the right place touches, and no other."""
+        return np.asarray(self.narrowest & (self.gaps.min(axis=1) == 0))
 
 
 def place_gaps(inversion: Inversion, frames: slice | list[int]) -> Array:
-    """Lips; tongue to the palate's front third; tongue to its back third or the velum."""
-    tongue, palate = inversion.contours["tongue"][frames], inversion.fixed["hard_palate"]
-    lips = least_gap(inversion.contours["lower_lip"][frames], inversion.contours["upper_lip"][frames])
-    body = np.minimum(
-        least_gap(tongue, palate[-_THIRD:]), least_gap(tongue, inversion.outlines["velum"][frames])
-    )
-    return np.stack([lips, least_gap(tongue, palate[:_THIRD]), body], axis=1)
+    """Lips; tongue to the palate's front third; tongue to its back third or the velum. 0 where they touch."""
+    tongue, lower, upper = (inversion.contours[name][frames] for name in ("tongue", "lower_lip", "upper_lip"))
+    palate = np.broadcast_to(inversion.fixed["hard_palate"], tongue.shape)
+    roofs = palate[:, :_THIRD], palate[:, -_THIRD:], inversion.outlines["velum"][frames]
+    pairs = [(lower, upper), *((tongue, roof) for roof in roofs)]
+    lips, tip, back, velum = (gap.width for gap in narrowest_gaps(pairs))
+    return np.stack([lips, tip, np.minimum(back, velum)], axis=1)
 
 
 def stops_in(inversion: Inversion, phones: Sequence[Phone]) -> Iterator[Stop]:
     symbols = [SILENCE, *(phone.symbol for phone in phones), SILENCE]
     for number, phone in enumerate(phones):
         start, stop, _ = frames_of(phone, inversion.frame_rate).indices(inversion.frames)
-        if phone.symbol in PLACES and stop > start:
-            middle = (start + stop - 1) // 2
-            port = least_gap(
-                inversion.outlines["velum"][middle], inversion.contours["pharyngeal_wall"][middle]
-            )
+        if phone.symbol in CLOSED_AT and stop > start:
+            port = inversion.tract_variables["velum_opening"][(start + stop - 1) // 2]
             gaps = place_gaps(inversion, slice(start, stop))
             yield Stop(phone.symbol, (symbols[number], symbols[number + 2]), gaps, float(port))
 
@@ -64,15 +66,16 @@ def false_closures(inversion: Inversion, phones: Sequence[Phone]) -> list[bool]:
     middles = [
         (span.start + span.stop - 1) // 2 for span in spans if span.start < span.stop <= inversion.frames
     ]
-    return list(place_gaps(inversion, middles).min(axis=1) <= _CLOSED_MM)
+    return list(place_gaps(inversion, middles).min(axis=1) == 0)
 
 
 def closure_scores(stops: Iterable[Stop]) -> dict[str, float]:
-    closed = [stop.closed for stop in stops]
+    found = [(stop.closed, stop.narrowest, (len(stop.gaps) - 1) // 2) for stop in stops]
     return {
-        "tokens": len(closed),
-        "at_middle": float(np.mean([frames[(len(frames) - 1) // 2] for frames in closed])),
-        "at_any_frame": float(np.mean([frames.any() for frames in closed])),
+        "tokens": len(found),
+        "at_middle": float(np.mean([closed[middle] for closed, _, middle in found])),
+        "at_any_frame": float(np.mean([closed.any() for closed, _, _ in found])),
+        "narrowest_at_middle": float(np.mean([narrowest[middle] for _, narrowest, middle in found])),
     }
 
 
@@ -81,6 +84,6 @@ def velar_port_scores(stops: Iterable[Stop]) -> dict[str, float]:
     ports: dict[tuple[str, str], tuple[list[float], list[float]]] = defaultdict(lambda: ([], []))
     for stop in stops:
         if VOWELS.issuperset(stop.neighbours):
-            ports[stop.neighbours][stop.symbol in _NASALS].append(stop.port)
+            ports[stop.neighbours][stop.symbol in NASALS].append(stop.port)
     wider = np.concatenate([np.less.outer(oral, nasal).ravel() for oral, nasal in ports.values()])
     return {"pairs": len(wider), "wider_in_nasal": float(wider.mean())}

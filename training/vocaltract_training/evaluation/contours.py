@@ -51,14 +51,20 @@ class ContourErrors:
         return table
 
 
+def before_contact(folder: Path) -> InversionModel:
+    """The model without the contact rule, so that its shapes are the network's own."""
+    model = InversionModel(folder)
+    model.contact = None
+    return model
+
+
 def _scored(corpus: Corpus) -> list[str]:
     return [name for name in corpus.index.articulators if name not in corpus.index.derived]
 
 
 def _predictions(folder: Path, corpus: Corpus) -> Iterator[tuple[Utterance, Floats, Floats]]:
-    """Each test utterance with its predicted and its traced shapes, before any correction for contact."""
-    model, recipe = InversionModel(folder), Trained.load(folder).info.recipe
-    model.contact = None
+    """Each test utterance with its predicted and its traced shapes."""
+    model, recipe = before_contact(folder), Trained.load(folder).info.recipe
     if not corpus.split("test") or model.manifest.articulators != corpus.index.articulators:
         raise InputError(f"{corpus.folder} needs a test split with contours of the model's articulators.")
     parts = [corpus.index.articulators.index(name) for name in _scored(corpus)]

@@ -1,39 +1,21 @@
-"""Collisions, jitter, confidence and voicing, in running speech."""
+"""False closures, jitter, confidence and voicing, in running speech."""
 
 from collections.abc import Sequence
 
 import numpy as np
-from matplotlib.path import Path as Outline
 
 from vocaltract.inversion.model import InversionModel
-from vocaltract.inversion.result import Inversion
+from vocaltract.phonemes.sounds import consonants
 from vocaltract.phonemes.timing import frames_of
 from vocaltract.units import FRAME_RATE
-from vocaltract_training.common.geometry import Array, least_gap, resample
+from vocaltract_training.common.geometry import Array
 from vocaltract_training.corpus.format import Corpus, Utterance
 from vocaltract_training.evaluation.consonants import false_closures
 from vocaltract_training.evaluation.vowels import mouth, mouth_distance
 
-_OVERLAP_MM = 0.5
-_FAR = np.array([30, 30])
+# Sounds whose voicing hardly depends on their neighbours.
 _CLEARLY_VOICED = {"i", "ɑ", "æ", "ɛ", "eɪ", "aɪ", "oʊ", "m", "l"}
-_CLEARLY_VOICELESS = {"s", "ʃ", "f", "θ"}
-
-
-def _passes_through(tongue: Array, surface: Array, outward: Array) -> bool:
-    tissue = Outline(np.vstack([surface, surface[::-1] + outward]))
-    inside = tongue[tissue.contains_points(tongue)]
-    return bool(len(inside)) and bool(
-        (least_gap(inside[:, None], resample(surface, 400)) > _OVERLAP_MM).any()
-    )
-
-
-def collisions(inversion: Inversion) -> list[bool]:
-    palate, walls = inversion.fixed["hard_palate"], inversion.contours["pharyngeal_wall"]
-    return [
-        _passes_through(tongue, palate, _FAR * [0, 1]) or _passes_through(tongue, wall, _FAR * [1, 0])
-        for tongue, wall in zip(inversion.contours["tongue"], walls, strict=True)
-    ]
+_CLEARLY_VOICELESS = consonants(manner="fricative", voiced=False) - consonants("glottal")
 
 
 def _jitter(shapes: Array) -> float:
@@ -45,14 +27,13 @@ def plausibility(
     model: InversionModel, textbook: InversionModel, speech: Corpus, sentences: Sequence[Utterance]
 ) -> dict[str, float]:
     """Errors here are against the phoneme model's shapes for the aligned text, not against measurements."""
-    collided, closed, jitters, errors, confidences, voicing = [], [], [], [], [], []
+    closed, jitters, errors, confidences, voicing = [], [], [], [], []
     between_teeth: dict[str, list[bool]] = {"s": [], "ð": []}
     for utterance in sentences:
         inversion = model.from_samples(speech.samples(utterance))
         expected = mouth(textbook.from_phones(utterance.phones, utterance.frames / FRAME_RATE))[
             : utterance.frames
         ]
-        collided += collisions(inversion)
         teeth = inversion.fixed["upper_incisor"][:, 0].min()
         interdental = inversion.contours["tongue"][..., 0].min(axis=1) < teeth
         closed += false_closures(inversion, utterance.phones)
@@ -69,7 +50,6 @@ def plausibility(
     error, confidence = np.concatenate(errors), np.concatenate(confidences)
     bands = np.digitize(confidence, [0.5, 0.8])
     return {
-        "frames_with_collision": float(np.mean(collided)),
         "open_sounds_drawn_closed": float(np.mean(closed)),
         **{f"{symbol}_between_teeth": float(np.mean(shown)) for symbol, shown in between_teeth.items()},
         "jitter_mm": float(np.mean(jitters, axis=0)[0]),

@@ -15,10 +15,12 @@ from vocaltract.model_folder.catalogue import (
 from vocaltract.phonemes.symbols import SILENCE, Phone
 from vocaltract.phonemes.timing import with_typical_times
 from vocaltract_training.common.model_writer import Scores
+from vocaltract_training.common.places import CLOSED_AT
 from vocaltract_training.corpus.format import Corpus
 from vocaltract_training.evaluation.articulography import channels_of, correlations, haskins, japanese_mri
 from vocaltract_training.evaluation.comparison import measure_comparison
-from vocaltract_training.evaluation.consonants import PLACES, closure_scores, stops_in, velar_port_scores
+from vocaltract_training.evaluation.consonants import closure_scores, stops_in, velar_port_scores
+from vocaltract_training.evaluation.contours import before_contact
 from vocaltract_training.evaluation.plausibility import plausibility
 from vocaltract_training.evaluation.voices import Voices
 from vocaltract_training.evaluation.vowels import mouth
@@ -29,7 +31,7 @@ def _phoneme_scores(model: InversionModel, speech: Corpus) -> Scores:
         return with_typical_times(symbols, model.manifest.durations, model.manifest.frame_rate)
 
     sentences = [found.phones for found in speech.split("test") if found.source == "librispeech"]
-    syllables = [said(vowel, stop, vowel) for vowel in "ɑiu" for stop in PLACES]
+    syllables = [said(vowel, stop, vowel) for vowel in "ɑiu" for stop in CLOSED_AT]
     in_sentences, in_syllables = (
         [stop for phones in group for stop in stops_in(model.from_phones(phones), phones)]
         for group in (sentences, syllables)
@@ -66,10 +68,11 @@ def _audio_scores(model: InversionModel, data: Path, speech: Corpus, models: Cat
 
 def english_scores(folder: Path, data: Path, speech: Corpus) -> Scores:
     """The measures on real voices, for a model that has the English inventory and the whole anatomy."""
-    model = InversionModel(folder)
-    if model.takes_audio:
-        return _audio_scores(model, data, speech, Catalogue(folder.absolute().parent))
-    return _phoneme_scores(model, speech)
+    model, network = InversionModel(folder), before_contact(folder)
+    if not model.takes_audio:
+        return _phoneme_scores(model, speech) | {"before_contact": _phoneme_scores(network, speech)}
+    scores = _audio_scores(model, data, speech, Catalogue(folder.absolute().parent))
+    return scores | {"before_contact": Voices(network, data, speech).consonants()}
 
 
 def score_table(scores: Scores) -> Table:

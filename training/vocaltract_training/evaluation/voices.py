@@ -12,18 +12,18 @@ from vocaltract import invert
 from vocaltract.inversion.model import InversionModel
 from vocaltract.inversion.result import Inversion
 from vocaltract.media.audio import decode_audio
-from vocaltract.phonemes.symbols import SILENCE, VOWELS, Phone
+from vocaltract.phonemes.sounds import VOWELS
+from vocaltract.phonemes.symbols import SILENCE, Phone
 from vocaltract.units import FRAME_RATE, SAMPLE_RATE, Floats
 from vocaltract_training.common.geometry import Array
 from vocaltract_training.common.model_writer import Scores
+from vocaltract_training.common.places import CLOSED_AT
 from vocaltract_training.corpus.format import Corpus, Split, Utterance
 from vocaltract_training.evaluation import vowels
-from vocaltract_training.evaluation.conditions import CONDITIONS, held_fricative, held_vowel
+from vocaltract_training.evaluation.conditions import CONDITIONS, held_vowel
 from vocaltract_training.evaluation.consonants import (
-    PLACES,
     Stop,
     closure_scores,
-    place_gaps,
     stops_in,
     velar_port_scores,
 )
@@ -127,7 +127,7 @@ class Voices:
         with (self._data / "usc-vcv/train/tokens.csv").open(encoding="utf-8", newline="") as file:
             rows = [row for row in csv.DictReader(file) if row["recording"] == _SCANNER_RECORDING]
         times = [(row["label"][1].replace("g", "ɡ"), float(row["consonant_s"])) for row in rows]
-        phones = [Phone(symbol, time - 0.07, time + 0.07) for symbol, time in times if symbol in PLACES]
+        phones = [Phone(symbol, time - 0.07, time + 0.07) for symbol, time in times if symbol in CLOSED_AT]
         return stops_in(self._invert(decode_audio(video.read_bytes())), phones)
 
     def _scanner_sentence_stops(self) -> Iterator[Stop]:
@@ -159,7 +159,7 @@ class Voices:
         return scores
 
     def held_sounds(self) -> Scores:
-        """Three seconds of one sound and nothing else, judged from 0.5 to 2.5 s."""
+        """Three seconds of one vowel and nothing else, judged from 0.5 to 2.5 s."""
         pairs = [
             pair
             for pair in zip(self._tokens, self._words, strict=True)
@@ -169,19 +169,9 @@ class Voices:
         held = np.array(
             [vowels.mouth(self._invert(held_vowel(word, t.start, t.end)))[_STEADY] for t, word in pairs]
         )
-        hisses = [
-            self._invert(held_fricative(self.speech.samples(found), phone.start, phone.end))
-            for found in self.sentences[::2]
-            for phone in found.phones
-            if phone.symbol == "s" and phone.end - phone.start >= 0.13
-        ]
-        gaps = np.concatenate([place_gaps(hiss, _STEADY) for hiss in hisses])
-        ports = np.concatenate([hiss.tract_variables["velum_opening"][_STEADY] for hiss in hisses])
         return {
             "five_vowel_read_off": vowels.by_group(tokens, vowels.read_off(tokens, held[:, [0, 50, -1]])),
             "vowel_wander_mm": float(vowels.mouth_distance(held, held.mean(axis=1, keepdims=True)).mean()),
-            "s_tokens": len(hisses),
-            "s_grooved_at_ridge": float(((gaps[:, 1] > 0.5) & (gaps[:, 1] < 2.5) & (ports < 1)).mean()),
         }
 
     def silence(self, rest: Array) -> Scores:

@@ -1,4 +1,4 @@
-"""Which closures and constrictions a phoneme calls for, and whether it is voiced."""
+"""Which gestures a phoneme calls for, and whether it is voiced."""
 
 from collections.abc import Sequence
 
@@ -6,30 +6,28 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from vocaltract.phonemes.notation import CLOSURE
+from vocaltract.phonemes.sounds import AFFRICATES, FRICATIVES, NASALS, STOPS, VOICELESS, consonants
 from vocaltract.phonemes.symbols import SILENCE, Phone
 from vocaltract.phonemes.timing import frames_of
 from vocaltract.tract.contact import GESTURES
 from vocaltract.units import FRAME_RATE, Floats
+from vocaltract_training.common.places import CLOSED_AT
 from vocaltract_training.inversion.features import with_edges
 
-_STOPS = {"p", "b", "t", "d", "k", "ɡ", "g", "c", "ɟ"}
-_AFFRICATES = {"tʃ", "dʒ"}
-_FRICATIVES = {"f", "v", "θ", "ð", "s", "z", "ʃ", "ʒ", "x", "χ", "ç"}
 _SYMBOLS = {
-    "lips": {"p", "b", "m"},
-    "tip": {"t", "d", "n", "l", "ɾ", *_AFFRICATES},
-    "body": {"k", "ɡ", "g", "ŋ", "ɲ", "c", "ɟ"},
-    "labiodental": {"f", "v"},
-    "dental": {"θ", "ð"},
-    "alveolar": {"s", "z"},
-    "postalveolar": {"ʃ", "ʒ", *_AFFRICATES},
-    "nasal": {"m", "n", "ŋ", "ɲ"},
-    "oral": _STOPS | _AFFRICATES | _FRICATIVES,
+    "lips": consonants("bilabial", ("stop", "nasal")),
+    "tip": consonants("alveolar", ("stop", "nasal", "tap", "approximant")) | AFFRICATES,
+    "body": consonants(("palatal", "velar"), ("stop", "nasal")),
+    "labiodental": consonants("labiodental", "fricative"),
+    "dental": consonants("dental", "fricative"),
+    "alveolar": consonants("alveolar", "fricative"),
+    "postalveolar": consonants("postalveolar", ("fricative", "affricate")),
+    "nasal": NASALS,
+    "oral": (STOPS | AFFRICATES | FRICATIVES) - consonants("glottal"),
 }
-_VOICELESS = {SILENCE, "p", "t", "k", "c", "tʃ", "f", "θ", "s", "ʃ", "x", "χ", "ç", "h"}
-_CLOSURE_SUFFIX = "_cl"
 # An aligner's voiceless stop runs on through its burst, and an affricate through its friction.
-_CLOSED_SHARE = {"p": 0.75, "t": 0.75, "k": 0.75, "tʃ": 0.5, "dʒ": 0.5}
+_CLOSED_SHARE = dict.fromkeys(VOICELESS & STOPS & CLOSED_AT.keys(), 0.75) | dict.fromkeys(AFFRICATES, 0.5)
 _CLOSURES, _FRICATION = 3, slice(3, 6)
 
 # Chosen on the validation speakers. The tip is the commonest place in running speech, which says nothing
@@ -44,8 +42,8 @@ def gesture_targets(phones: Sequence[Phone], frames: int) -> Floats:
     targets = np.zeros((frames, len(GESTURES)), dtype=np.float32)
     previous = SILENCE
     for phone in phones:
-        sound = phone.symbol.removesuffix(_CLOSURE_SUFFIX)
-        closed = 0 if previous == phone.symbol + _CLOSURE_SUFFIX else _CLOSED_SHARE.get(phone.symbol, 1)
+        sound = phone.symbol.removesuffix(CLOSURE)
+        closed = 0 if previous == phone.symbol + CLOSURE else _CLOSED_SHARE.get(phone.symbol, 1)
         for number, gesture in enumerate(GESTURES):
             if sound in _SYMBOLS[gesture]:
                 share = closed if number < _CLOSURES else 1
@@ -75,12 +73,12 @@ def gesture_strengths(probabilities: Tensor, causal: bool) -> Tensor:
 
 
 def is_voiced(symbol: str) -> bool:
-    return symbol.removesuffix(_CLOSURE_SUFFIX) not in _VOICELESS
+    return symbol != SILENCE and symbol.removesuffix(CLOSURE) not in VOICELESS
 
 
 def can_be_held(symbol: str) -> bool:
     """False for sounds that are a movement: stops, affricates and diphthongs."""
-    return len(symbol) == 1 and symbol not in _STOPS
+    return len(symbol) == 1 and symbol not in STOPS
 
 
 def has_gestures(inventory: Sequence[str]) -> bool:

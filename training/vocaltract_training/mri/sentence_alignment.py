@@ -7,7 +7,9 @@ from numpy.typing import NDArray
 from scipy.sparse.linalg import svds
 
 from vocaltract.mri.imaging import Placement, blur, cut_view, even_out
+from vocaltract.phonemes.sounds import VOICED_TWIN
 from vocaltract.phonemes.symbols import ENGLISH, SILENCE, Phone
+from vocaltract.phonemes.viterbi import Indices, chain_path
 from vocaltract.units import Floats
 from vocaltract_training.public_data.aligner import variants_of, words_of
 from vocaltract_training.public_data.sentence_videos import SENTENCE_RATE, Sentence
@@ -16,11 +18,11 @@ _RATE = 2 * SENTENCE_RATE
 _COMPONENTS = 32
 _ROUNDS = 14
 # Voicing hardly shows in a picture, so these sounds share their twin's model.
-_LOOKS_LIKE = {"b": "p", "d": "t", "ɡ": "k", "z": "s", "v": "f", "ð": "θ", "ʒ": "ʃ", "dʒ": "tʃ", "ɚ": "ɝ"}
+_LOOKS_LIKE = {voiced: voiceless for voiceless, voiced in VOICED_TWIN.items()} | {"ɚ": "ɝ"}
+# For staying, moving on and skipping a state, which fast speech needs, since it outruns the frames.
+_STEP_SCORES = (-0.5, 0, -6)
 # Frames of its own that a speaker needs before a sound's model is half theirs.
 _ADAPTATION_FRAMES = 25
-
-Indices = NDArray[np.intp]
 
 
 def align_sentences(sentences: Sequence[Sentence], placements: Sequence[Placement]) -> list[list[Phone]]:
@@ -50,7 +52,8 @@ def align_sentences(sentences: Sequence[Sentence], placements: Sequence[Placemen
         whiten = np.linalg.cholesky(np.linalg.inv(np.cov((stacked - means[frame_sessions, states]).T)))
         for index, (frames, chain) in enumerate(zip(features, chains, strict=True)):
             centres = means[sessions[index], chain] @ whiten
-            paths[index] = _best_path(frames @ whiten @ centres.T - 0.5 * (centres**2).sum(1))
+            scores = frames @ whiten @ centres.T - 0.5 * (centres**2).sum(1)
+            paths[index] = chain_path(scores, _STEP_SCORES, range(3), range(-3, 0))
     return [_phones(reading, path) for reading, path in zip(readings, paths, strict=True)]
 
 
@@ -94,22 +97,6 @@ def _state_means(frames: Floats, states: Indices, prior: NDArray[np.floating], w
     members = (states == np.arange(len(prior))[:, None]).astype(np.float32)
     means: Floats = (members @ frames + weight * prior) / (members.sum(1, keepdims=True) + weight)
     return means
-
-
-def _best_path(scores: Floats) -> Indices:
-    """The state of each frame. A state may be skipped at a price, since fast speech outruns the frames."""
-    frames, states = scores.shape
-    best = np.full(states + 2, -np.inf)
-    best[2:5] = scores[0, :3]
-    moves = np.zeros((frames, states), np.intp)
-    for frame in range(1, frames):
-        options = np.array([best[2:] - 0.5, best[1:-1], best[:-2] - 6])
-        moves[frame] = options.argmax(0)
-        best[2:] = options.max(0) + scores[frame]
-    path = np.full(frames, states - 3 + best[-3:].argmax())
-    for frame in range(frames - 1, 0, -1):
-        path[frame - 1] = path[frame] - moves[frame, path[frame]]
-    return path
 
 
 def _phones(reading: Sequence[str], path: Indices) -> list[Phone]:

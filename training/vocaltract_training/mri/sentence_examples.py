@@ -10,20 +10,25 @@ from numpy.random import Generator
 from vocaltract.media.video import Times, Video
 from vocaltract.mri.imaging import VIEW_RATE, VIEW_SIZE, Placement, view_grid
 from vocaltract.mri.labels import CONSONANTS, LABELS, VOWELS
+from vocaltract.phonemes.sounds import FRICATIVES, NASALS, SOUNDS, VOICED_TWIN, VOICELESS, Vowel, consonants
+from vocaltract.phonemes.sounds import VOWELS as ENGLISH_VOWELS
 from vocaltract.phonemes.symbols import ENGLISH, SILENCE, Phone
-from vocaltract.phonemes.symbols import VOWELS as ENGLISH_VOWELS
 from vocaltract.units import Floats
 from vocaltract_training.mri.examples import Distortion, Example
 from vocaltract_training.mri.networks import CONSONANT_PHONEMES
 
 # These are not VCV consonants, but they look like one.
-_STANDS_FOR = {"z": "s", "v": "f", "ð": "θ", "ʒ": "ʃ"}
+_STANDS_FOR = {voiced: voiceless for voiceless, voiced in VOICED_TWIN.items() if voiced in FRICATIVES}
 _VOWEL_PHONEMES = {"a": "ɑ", "i": "i", "u": "u"}
-_NEAR_VOWELS = {"a": "ɑ æ ʌ ɔ aɪ aʊ", "i": "i ɪ eɪ ɛ", "u": "u ʊ oʊ"}
+_QUALITIES = {symbol: sound for symbol, sound in SOUNDS.items() if isinstance(sound, Vowel)}
+_NEAR_VOWELS = {
+    "a": {symbol for symbol, vowel in _QUALITIES.items() if vowel.height < 0.4},
+    "i": {symbol for symbol, vowel in _QUALITIES.items() if vowel.height >= 0.4 and vowel.backness < 0.5},
+    "u": {symbol for symbol, vowel in _QUALITIES.items() if vowel.height > 0.5 and vowel.rounding >= 0.5},
+}
 # A vowel said on its own is tenser than in a sentence, which brings it nearer to its glide.
 _GLIDES = {"i": "j", "u": "w"}
-_HELD_LONGER = ("p", "t", "k", "f", "th", "s", "sh")
-_NASALS = ("m", "n", "ŋ")
+_HELD_LONGER = VOICELESS - consonants("glottal")
 
 _X, _Y, _ = view_grid().reshape(3, VIEW_SIZE, VIEW_SIZE).astype(np.float32)
 _LIPS = (0.5 - 6 * (_X + 0.56)).clip(0, 1)
@@ -100,7 +105,7 @@ class SentenceExamples:
         consonant, vowel = CONSONANTS[label // len(VOWELS)], VOWELS[label % len(VOWELS)]
         symbols = CONSONANT_PHONEMES[label // len(VOWELS)], _VOWEL_PHONEMES[vowel], SILENCE
         session = self._session_with(random, symbols)
-        consonants, vowels, silences = (self._instances[session, symbol] for symbol in symbols)
+        closures, vowels, silences = (self._instances[session, symbol] for symbol in symbols)
         distortion = Distortion(random, self._strength)
         shift = random.uniform(-0.2, 0.2) * frames / VIEW_RATE
         times = distortion.times(frames) - shift
@@ -113,10 +118,10 @@ class SentenceExamples:
         glide = _GLIDES.get(vowel, "")
         if glides := self._instances.get((session, glide)):
             views += (held(glides, 0) - views) * random.uniform(0, 0.3 if consonant == glide else 0.65)
-        instance = _in_context(random, consonants, vowel)
+        instance = _in_context(random, closures, vowel)
         margins = [0.035 * (side in ENGLISH_VOWELS) for side in (instance.before, instance.after)]
         closure = instance.views(distortion, times / random.uniform(1.3, 2.8), *margins)
-        hold = random.uniform(0.02, 0.07) + 0.015 * (consonant in _HELD_LONGER)
+        hold = random.uniform(0.02, 0.07) + 0.015 * (symbols[0] in _HELD_LONGER)
         presence = _ramp(1 - (np.abs(times) - hold) / random.uniform(0.07, 0.16))
         views += (closure - views) * presence * _share(random, consonant)
         first, last = random.uniform(0.25, 0.6, 2) * (-1, 1)
@@ -138,7 +143,7 @@ def _is_clear(before: str, phone: Phone, after: str) -> bool:
     if phone.symbol == SILENCE:
         return seconds > 0.15
     if phone.symbol in ENGLISH_VOWELS:
-        return seconds > 0.08 and before not in _NASALS and after not in _NASALS
+        return seconds > 0.08 and before not in NASALS and after not in NASALS
     beside_vowel = after in ENGLISH_VOWELS or (
         before in ENGLISH_VOWELS and phone.symbol not in ("l", "t", "d")
     )
@@ -147,7 +152,7 @@ def _is_clear(before: str, phone: Phone, after: str) -> bool:
 
 def _in_context(random: Generator, instances: Sequence[_Instance], vowel: str) -> _Instance:
     """Prefers a consonant that was long, and that was said beside a vowel like this one."""
-    near = _NEAR_VOWELS[vowel].split()
+    near = _NEAR_VOWELS[vowel]
     weights = np.array(
         [
             (1 + 2 * (each.after in near) + (each.before in near))

@@ -11,10 +11,13 @@ import numpy as np
 from rich.progress import track
 from scipy.ndimage import gaussian_filter1d, shift
 
+from vocaltract.phonemes.sounds import VOICELESS
 from vocaltract.phonemes.symbols import ENGLISH, SILENCE, Phone
+from vocaltract.phonemes.viterbi import chain_path
 from vocaltract.tract.parts import ARTICULATORS
 from vocaltract.units import FRAME_RATE
 from vocaltract_training.common.geometry import Array, at_frame_rate, least_gap
+from vocaltract_training.common.places import CLOSED_AT
 from vocaltract_training.corpus.format import Indices
 
 _RATE = 100
@@ -23,7 +26,8 @@ _COMPONENTS = 14
 _LAGS = (-10, -5, 0, 5, 10)
 _RIDGE = 30.0
 _WARP_COST = 1.5
-_GAP_OF_CLOSURE = {"m": 0, "b": 0, "n": 1, "d": 1, "ŋ": 2, "ɡ": 2}
+# A voiceless stop runs on through its burst, so its middle is not its closure's.
+_GAP_OF_CLOSURE = {symbol: gap for symbol, gap in CLOSED_AT.items() if symbol not in VOICELESS}
 _EDGE_FRAMES, _PAUSE_FRAMES, _LONGEST_PHONE = 8, 4, 30
 
 
@@ -80,21 +84,8 @@ def _features(sentences: Sequence[Array], palate: Array) -> list[Array]:
 
 def _warp(costs: Array, silent: Array) -> Indices:
     """The template frame of each real frame; the template advances by 0 to 3 frames a step."""
-    frames, states = costs.shape
     step_costs = np.outer([1, 0, 1, 3], np.where(silent, 0, _WARP_COST))
-    total = np.where(np.arange(states) <= _EDGE_FRAMES, costs[0], np.inf)
-    steps = np.zeros((frames, states), dtype=np.int64)
-    options = np.full((len(step_costs), states), np.inf)
-    for frame in range(1, frames):
-        for step in range(len(step_costs)):
-            options[step, step:] = total[: states - step] + step_costs[step, step:]
-        steps[frame] = options.argmin(axis=0)
-        total = options.min(axis=0) + costs[frame]
-    path = np.empty(frames, dtype=np.int64)
-    path[-1] = states - _EDGE_FRAMES - 1 + total[-_EDGE_FRAMES - 1 :].argmin()
-    for frame in range(frames - 1, 0, -1):
-        path[frame - 1] = path[frame] - steps[frame, path[frame]]
-    return path
+    return chain_path(-costs, -step_costs, range(_EDGE_FRAMES + 1), range(-_EDGE_FRAMES - 1, 0))
 
 
 def _centred(paths: list[Indices], templates: list[_Template], features: list[Array]) -> list[Indices]:

@@ -8,7 +8,7 @@ import numpy as np
 from rich.progress import track
 from scipy.ndimage import gaussian_filter1d
 
-from vocaltract.phonemes.symbols import VOWELS
+from vocaltract.phonemes.sounds import VOWELS
 from vocaltract.phonemes.timing import frames_of
 from vocaltract.units import FRAME_RATE, Floats
 from vocaltract_training.common.geometry import Array

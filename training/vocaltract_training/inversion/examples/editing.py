@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vocaltract.phonemes.symbols import SILENCE, VOWELS
+from vocaltract.phonemes.sounds import VOWELS
+from vocaltract.phonemes.symbols import SILENCE
 from vocaltract.phonemes.timing import frames_of
 from vocaltract.units import FRAME_RATE
 from vocaltract_training.common.geometry import Array
