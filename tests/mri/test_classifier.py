@@ -108,12 +108,22 @@ def test_voicing_is_heard_in_the_delay_after_release(pitch):
     assert voicing_log_odds(voiced, 0.5) > 0.5
     assert voicing_log_odds(aspirated, 0.5) < -1
     assert [voicing_log_odds(*each) for each in ((breath, 0.5), (0 * voice, 0.5), (voice, 3))] == [None] * 3
+    gap = np.where(abs(times - 0.6) < 0.03, np.nan, voiced)
+    assert [voicing_log_odds(each, 0.5) for each in (gap, aspirated[:8800])] == [None] * 2
 
 
 def test_voicing_moves_probability_within_pairs_only():
-    settled = with_voicing(Token(0, 1, {"ata": 0.5, "atha": 0.3, "ada": 0.2}), np.log(9))
-    assert settled.probabilities == pytest.approx({"ada": 0.63, "atha": 0.3, "ata": 0.07})
-    assert (settled.label, settled.voicing) == ("ada", pytest.approx(0.9))
+    settled = with_voicing(Token(0, 1, {"ata": 0.5, "atha": 0.3, "ada": 0.2}), np.log(10))
+    assert settled.probabilities == pytest.approx({"ada": 0.56, "atha": 0.3, "ata": 0.14})
+    assert (settled.label, settled.voicing) == ("ada", pytest.approx(0.8))
+
+
+def test_a_weak_cue_settles_a_doubtful_label_but_not_a_sure_one():
+    sure, doubtful = (Token(0, 1, {"aka": share, "aga": 1 - share}) for share in (0.98, 0.7))
+    assert [with_voicing(token, 2.1).label for token in (sure, doubtful)] == ["aka", "aga"]
+    assert with_voicing(sure, 2.1).voicing < 0.5
+    assert with_voicing(sure, 0).probabilities == pytest.approx(sure.probabilities)
+    assert with_voicing(Token(0, 1, {"asa": 0.9, "ata": 0.1, "ada": 0}), 2).voicing is None
 
 
 def test_command_prints_json_and_writes_a_textgrid(head, tmp_path):

@@ -19,7 +19,7 @@ class Token:
     end: float
     probabilities: dict[str, float]
     voicing: float | None = None
-    """Probability that the consonant is voiced, by the sound track, if that was asked for."""
+    """Probability that the consonant is voiced, by picture and sound, if sound was asked for."""
 
     @property
     def label(self) -> str:

@@ -1,5 +1,6 @@
 """Voicing from the sound track, which tells apart the stops that look alike."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -14,22 +15,24 @@ _PITCH_LAGS = slice(SAMPLE_RATE // 400, SAMPLE_RATE // 70)
 _FIRST_VOWEL, _RELEASE = (-0.25, -0.08), (0.02, 0.2)
 # English p, t and k are told from b, d and g by a delay of about this long before the voice returns.
 _BOUNDARY_SECONDS, _SPREAD_SECONDS = 0.05, 0.015
+# Echo and scanner noise mislead the cue about once in 20 stops, so it is never surer than that.
+_MOST_LOG_ODDS = 3
 
 
 def voicing_log_odds(sound: Floats, consonant_time: float) -> float | None:
-    """The log odds that a stop is voiced, or None if no voice is heard in the vowel before it."""
+    """The log odds that a stop is voiced, or None if the sound lacks the stop or the vowel's voice."""
     vowel, release = (_periodicity(sound, consonant_time, span) for span in (_FIRST_VOWEL, _RELEASE))
     if not len(vowel) or not len(release) or np.median(vowel) < 0.6:
         return None
     voiceless = ((0.9 - release / np.median(vowel)) / 0.3).clip(0, 1).sum() * _HOP / SAMPLE_RATE
-    return float(np.clip((_BOUNDARY_SECONDS - voiceless) / _SPREAD_SECONDS, -3, 3))
+    return float(np.clip((_BOUNDARY_SECONDS - voiceless) / _SPREAD_SECONDS, -_MOST_LOG_ODDS, _MOST_LOG_ODDS))
 
 
 def _periodicity(sound: Floats, time: float, span: tuple[float, float]) -> Floats:
     """The autocorrelation's peak every 5 ms, below 1 kHz, where a scanner is quietest."""
     start, end = (round((time + offset) * SAMPLE_RATE) for offset in span)
     samples = sound[max(0, start - _WINDOW // 2) : max(0, end + _WINDOW // 2)]
-    if len(samples) < _WINDOW:
+    if len(samples) < _WINDOW or end > len(sound) or np.isnan(samples).any():
         return np.zeros(0, np.float32)
     taper = np.hanning(_WINDOW)
     frames = np.lib.stride_tricks.sliding_window_view(samples, _WINDOW)[::_HOP]
@@ -43,17 +46,17 @@ def _periodicity(sound: Floats, time: float, span: tuple[float, float]) -> Float
 
 
 def with_voicing(token: Token, log_odds: float | None) -> Token:
-    """Shares each pair's probability, such as that of apa and aba, by the sound. Other labels keep theirs."""
+    """Bayes' rule within each pair, such as apa and aba: the picture's odds times the sound's."""
     if log_odds is None:
         return token
-    voiced = float(1 / (1 + np.exp(-log_odds)))
     probabilities = dict(token.probabilities)
-    for label in token.probabilities:
+    voicing = {}
+    for label, voiceless in token.probabilities.items():
         consonant = consonant_of(label) or ""
         twin = label.replace(consonant, VOICED_TWIN.get(consonant, "?"))
-        if twin in probabilities:
-            pair = probabilities[label] + probabilities[twin]
-            probabilities[label], probabilities[twin] = pair * (1 - voiced), pair * voiced
+        if twin in probabilities and (pair := voiceless + probabilities[twin]):
+            voiced = probabilities[twin] * math.exp(log_odds)
+            voicing[label] = voicing[twin] = share = voiced / (voiced + voiceless)
+            probabilities[label], probabilities[twin] = pair * (1 - share), pair * share
     settled = replace(token, probabilities=best_first(probabilities))
-    is_stop = consonant_of(settled.label) in (*VOICED_TWIN, *VOICED_TWIN.values())
-    return replace(settled, voicing=voiced if is_stop else None)
+    return replace(settled, voicing=voicing.get(settled.label))
