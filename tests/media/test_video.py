@@ -1,52 +1,16 @@
-import io
 import zipfile
 
 import numpy as np
-import pydicom
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
-from pydicom import uid
+from tests.media.made_files import assert_same_movement, dicom, picture, zipped
 
 from vocaltract.errors import InputError, LimitError
 from vocaltract.limits import Limits
 from vocaltract.media.video import decode_video
 from vocaltract_training.mri.phantom import encode_video, phantom_frames
-
-
-def dicom(frames, syntax=uid.ExplicitVRLittleEndian, photometric="MONOCHROME2", **tags):
-    dataset = pydicom.Dataset()
-    dataset.SOPClassUID = uid.MRImageStorage
-    dataset.set_pixel_data(frames.astype(np.uint16) * 16, photometric, 12)
-    dataset.update(tags)
-    if syntax == uid.RLELossless:
-        dataset.compress(syntax)
-    dataset.file_meta.TransferSyntaxUID = syntax
-    file = io.BytesIO()
-    dataset.save_as(file, enforce_file_format=True)
-    return file.getvalue()
-
-
-def picture(frame, kind="PNG", **options):
-    file = io.BytesIO()
-    Image.fromarray(frame).save(file, kind, **options)
-    return file.getvalue()
-
-
-def zipped(files, method=zipfile.ZIP_DEFLATED):
-    file = io.BytesIO()
-    with zipfile.ZipFile(file, "w", method) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return file.getvalue()
-
-
-def assert_same_movement(video, frames, least=0.9):
-    """The changes over time agree, which also proves the frames' order."""
-    assert video.frames.shape == frames.shape
-    changes = [(each - each.mean(0)).ravel() for each in (video.frames, frames)]
-    assert np.corrcoef(*changes)[0, 1] > least
 
 
 @pytest.mark.parametrize(
@@ -108,6 +72,20 @@ def test_arrays(head, npy, saved):
     assert_same_movement(decode_video(npy(saved(head)), fps=25), head, 0.999)
 
 
+@pytest.mark.parametrize(("count", "width"), [(84, 96), (96, 84), (84, 84), (40, 84), (40, 96)])
+@pytest.mark.parametrize("time_axis", [0, 2])
+def test_the_time_axis_is_told_from_the_pictures(npy, count, width, time_axis):
+    frames = np.pad(phantom_frames(count), ((0, 0), (0, 0), (0, width - 84)), mode="edge")
+    assert np.array_equal(decode_video(npy(np.moveaxis(frames, 0, time_axis)), fps=25).frames, frames)
+
+
+def test_an_unclear_time_axis_is_refused_with_a_remedy(npy):
+    noise = np.random.default_rng(0).random((84, 84, 96))
+    with pytest.raises(InputError, match=r"first or the last axis.*\(frames, height, width, 1\)"):
+        decode_video(npy(noise), fps=25)
+    assert decode_video(npy(noise[..., None]), fps=25).frames.shape == (84, 84, 96)
+
+
 @pytest.mark.parametrize(
     ("array", "message"),
     [
@@ -124,43 +102,24 @@ def test_unusable_arrays(npy, array, message):
         decode_video(npy(array))
 
 
-@pytest.mark.parametrize(
-    "tags",
-    [
-        {"FrameTime": 40},
-        {"CineRate": 25},
-        {"FrameTimeVector": [0] + [40] * 24},
-        {"FrameTime": 40, "syntax": uid.RLELossless},
-    ],
-)
-def test_multi_frame_dicom(head, tags):
-    video = decode_video(dicom(head, **tags))
-    assert_same_movement(video, head, 0.999)
-    assert video.frame_rate == pytest.approx(25)
-
-
-def test_dicom_with_white_as_zero(head):
-    assert_same_movement(decode_video(dicom(255 - head, photometric="MONOCHROME1"), fps=25), head, 0.999)
-
-
-def test_zip_of_dicoms_is_ordered_by_instance_number(head):
-    files = {
-        f"series/{index * 7 % 25}": dicom(
-            frame, InstanceNumber=index + 1, AcquisitionTime=f"120000.{40 * index:03}"
-        )
-        for index, frame in enumerate(head)
-    }
-    video = decode_video(zipped(files))
-    assert_same_movement(video, head, 0.999)
-    assert video.frame_rate == pytest.approx(25)
-
-
 @pytest.mark.parametrize("depth", [np.uint8, np.uint16])
 def test_zip_of_pictures_as_a_mac_makes_it(head, depth):
     scale = depth(np.iinfo(depth).max // 255)
     files = {f"clip/frame{index}.png": picture(frame * scale) for index, frame in enumerate(head)}
     litter = {"__MACOSX/clip/._frame1.png": b"\0", "clip/.DS_Store": b"\0", "notes.txt": b"Session 2"}
     assert_same_movement(decode_video(zipped(dict(sorted(files.items())) | litter), fps=25), head, 0.999)
+
+
+@pytest.mark.parametrize(
+    ("kind", "options"),
+    [("u1", {}), ("<u2", {"compression": "tiff_lzw"}), (">u2", {}), ("f4", {}), ("u1", {"big_tiff": True})],
+)
+def test_a_tiff_stack(head, kind, options):
+    first, *others = head.astype(kind)
+    data = picture(first, "TIFF", save_all=True, append_images=list(map(Image.fromarray, others)), **options)
+    assert np.array_equal(decode_video(data, fps=25).frames, head)
+    with pytest.raises(LimitError):
+        decode_video(data, Limits(max_pixels=5000), fps=25)
 
 
 def test_unusable_zips(head):
@@ -174,11 +133,6 @@ def test_unusable_zips(head):
     ]:
         with pytest.raises(InputError, match=message):
             decode_video(data, fps=25)
-
-
-def test_deflated_dicom_is_refused_before_it_is_inflated(head):
-    with pytest.raises(InputError, match="Deflated"):
-        decode_video(dicom(head, uid.DeflatedExplicitVRLittleEndian), fps=25)
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,6 @@
+import io
+
+import av
 import pytest
 
 from vocaltract.errors import InputError
@@ -22,7 +25,22 @@ def test_a_recording_is_split_and_its_sound_settles_voicing(model, data, recordi
     assert all(
         token.start < clip.consonant_time < token.end for token, clip in zip(tokens, truths, strict=True)
     )
-    assert sum(token.label == clip.label for token, clip in zip(tokens, truths, strict=True)) >= 15
+    assert [token.label for token in tokens] == [clip.label for clip in truths]
+
+
+def test_sound_that_starts_late_is_heard_as_the_original_is(model, recording):
+    file = io.BytesIO()
+    with av.open(recording) as source, av.open(file, "w", "matroska") as copy:
+        streams = [copy.add_stream_from_template(stream) for stream in source.streams]
+        for packet in source.demux():
+            if packet.size and (packet.stream.type == "video" or packet.pts * packet.time_base > 0.2):
+                packet.stream = streams[packet.stream.index]
+                copy.mux(packet)
+    original, late = (
+        [token.voicing for token in model.classify(data, use_sound=True).tokens]
+        for data in (recording.read_bytes(), file.getvalue())
+    )
+    assert late == pytest.approx(original, rel=0.3)
 
 
 def test_usc75_import_labels_by_order_and_reports_a_short_recording(model, data, recording, tmp_path):

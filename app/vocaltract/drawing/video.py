@@ -19,8 +19,8 @@ def write_video(inversion: Inversion, file: BinaryIO, samples: Floats | None = N
     hop = SAMPLE_RATE // inversion.frame_rate
     with av.open(file, "w", format="mp4") as container:
         video = container.add_stream("h264", inversion.frame_rate, {"preset": "veryfast", "crf": "20"})
-        video.width, video.height = painter.size
-        video.pix_fmt = "yuv420p"
+        video.cctx.width, video.cctx.height = painter.size
+        video.cctx.pix_fmt = "yuv420p"
         sound = None if samples is None else container.add_stream("aac", _SOUND_RATE, layout="mono")
         for index in range(inversion.frames):
             picture = np.asarray(painter.frame(index, timed=True))

@@ -1,19 +1,22 @@
 """Frames from a zip of pictures or DICOM files."""
 
 import io
+import posixpath
 import re
 import zipfile
+from contextlib import AbstractContextManager
 from pathlib import PurePosixPath
 
 import numpy as np
-from PIL import Image, ImageSequence, UnidentifiedImageError
+from numpy.typing import NDArray
 
 from vocaltract.errors import InputError, LimitError
+from vocaltract.media.damage import reading_with
+from vocaltract.media.dicom_times import FrameTags, put_in_time
 from vocaltract.media.frame_stack import FrameStack
+from vocaltract.media.pictures import read_picture
 
-# Pillow hands some other formats to outside programs.
-_PICTURE_FORMATS = ("PNG", "JPEG", "TIFF", "BMP", "PPM", "GIF", "WEBP")
-_PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".pgm", ".ppm", ".gif", ".webp")
+_FRAME_SUFFIXES = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".pgm", ".ppm", ".gif", ".webp", ".dcm")
 _ENTRY_SIGNATURE = b"PK\x01\x02"
 
 
@@ -21,36 +24,44 @@ def is_dicom(data: bytes) -> bool:
     return data[128:132] == b"DICM"
 
 
-def read_archive(data: bytes, stack: FrameStack) -> float | None:
-    """Adds the frames in order, and gives their rate if they state one. Notes beside them are skipped."""
-    from vocaltract.media.dicom import Instance, read_dicom, series_rate
+def read_archive(data: bytes, stack: FrameStack) -> NDArray[np.float64] | None:
+    """Adds the frames in order, and gives their times if they state any.
 
+    Notes are skipped, and so are previews beside DICOM files.
+    """
     # Listing an archive takes memory for each entry. macOS adds a hidden twin of every file.
     stack.expect(data.count(_ENTRY_SIGNATURE) // 3)
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        members = sorted(filter(_is_visible_file, archive.infolist()), key=_natural_order)
-        _check_members(members, stack)
-        numbered: list[tuple[Instance, range]] = []
-        folders = set()
-        for member in members:
-            with archive.open(member) as file:
-                content = file.read(member.file_size)
-            first = len(stack.frames)
-            if is_dicom(content):
-                instance = read_dicom(content, stack)
-                if len(stack.frames) > first:
-                    numbered.append((instance, range(first, len(stack.frames))))
-            else:
-                _read_picture(content, member.filename, stack)
-            if len(stack.frames) > first:
-                folders.add(PurePosixPath(member.filename).parent)
-    if len(folders) > 1:
+    with _unzipping():
+        archive = zipfile.ZipFile(io.BytesIO(data))
+    members = sorted(filter(_is_visible_file, archive.infolist()), key=_natural_order)
+    _check_members(members, stack)
+    tagged: list[FrameTags] = []
+    pictures = FrameStack(stack.limits)
+    folders: dict[FrameStack, set[str]] = {stack: set(), pictures: set()}
+    for member in members:
+        with _unzipping(), archive.open(member) as file:
+            content = file.read(member.file_size)
+        target = stack if is_dicom(content) else pictures
+        first = len(target.frames)
+        if target is stack:
+            from vocaltract.media.dicom import read_dicom
+
+            tagged += read_dicom(content, stack)
+        elif not tagged or member.filename.lower().endswith(".dcm"):
+            is_frame = member.filename.lower().endswith(_FRAME_SUFFIXES)
+            subject = f"The frame {member.filename[-80:]!r} in the zip"
+            read_picture(content, pictures, subject, optional=not is_frame)
+        if len(target.frames) > first:
+            folders[target].add(posixpath.dirname(member.filename))
+    chosen = stack if tagged else pictures
+    if len(folders[chosen]) > 1:
         raise InputError("The zip holds frames in several folders. Zip the folder of one recording.")
-    if not numbered:
-        return None
-    numbered.sort(key=lambda each: each[0].number)
-    stack.frames = [stack.frames[index] for _, indices in numbered for index in indices]
-    return series_rate([instance for instance, _ in numbered])
+    stack.frames = chosen.frames
+    return put_in_time(tagged, stack)
+
+
+def _unzipping() -> AbstractContextManager[None]:
+    return reading_with("zipfile", "The zip is damaged. Zip the frames again.", zipfile.BadZipFile)
 
 
 def _check_members(members: list[zipfile.ZipInfo], stack: FrameStack) -> None:
@@ -66,21 +77,9 @@ def _check_members(members: list[zipfile.ZipInfo], stack: FrameStack) -> None:
             raise InputError("The zip uses an unusual compression. Zip the frames again with Deflate.")
 
 
-def _read_picture(content: bytes, name: str, stack: FrameStack) -> None:
-    try:
-        picture = Image.open(io.BytesIO(content), formats=_PICTURE_FORMATS)
-    except UnidentifiedImageError as error:
-        if name.lower().endswith((*_PICTURE_SUFFIXES, ".dcm")):
-            raise InputError(f"The frame {name[-80:]!r} in the zip is damaged. Export it again.") from error
-        return
-    for page in ImageSequence.Iterator(picture):
-        stack.expect(1, page.height, page.width)
-        stack.add(np.asarray(page if page.mode[0] in "IF" else page.convert("L")))
-
-
 def _is_visible_file(member: zipfile.ZipInfo) -> bool:
     parts = PurePosixPath(member.filename).parts
-    return not member.is_dir() and not any(part.startswith((".", "__MACOSX")) for part in parts)
+    return not member.filename.endswith("/") and not any(part.startswith((".", "__MACOSX")) for part in parts)
 
 
 def _natural_order(member: zipfile.ZipInfo) -> str:

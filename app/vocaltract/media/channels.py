@@ -40,7 +40,7 @@ def _peak(samples: Floats) -> float:
 
 
 def _mixed(blocks: Iterable[Block], channels: int) -> Iterator[Floats]:
-    """The mean of the live channels, with any inverted one turned over so that it does not cancel."""
+    """The mean of the live channels, with any inverted one turned over. FFmpeg's mix would cancel it."""
     scatter = np.zeros((channels, channels))
     for block, _ in blocks:
         if not _peak(block) < _LARGEST_SAMPLE:

@@ -9,6 +9,8 @@ from PIL import Image
 from vocaltract.errors import InputError, LimitError
 from vocaltract.limits import Limits
 
+FORMATS = "MP4, AVI, WebM, GIF, multi-frame DICOM, a TIFF stack, a zip of pictures or DICOM files, or .npy"
+
 # The classifier's view is 48 pixels across, so more than this would only take memory.
 _KEPT_SIDE = 128
 _SMALLEST_SIDE = 32
@@ -36,7 +38,7 @@ class FrameStack:
         """Takes a frame of [height, width], or of [height, width, colour]."""
         height, width = frame.shape[:2]
         self.expect(1, height, width)
-        if min(height, width) < max(_SMALLEST_SIDE, max(height, width) / 4):
+        if not can_show_a_head(height, width):
             raise InputError(
                 f"Frames of {width} x {height} pixels are too small or too narrow to show a head. "
                 "Send frames of 64 to 512 pixels a side."
@@ -65,6 +67,10 @@ class FrameStack:
             stacked[len(self.frames) - 1] = self.frames[-1]
             self.frames.pop()
         return stacked
+
+
+def can_show_a_head(height: int, width: int) -> bool:
+    return min(height, width) >= max(_SMALLEST_SIDE, max(height, width) / 4)
 
 
 def kept_size(width: int, height: int) -> tuple[int, int]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from vocaltract.errors import InputError, ModelError
 from vocaltract.limits import DEFAULT_LIMITS, Limits
-from vocaltract.media.audio import decode_audio
+from vocaltract.media.sound_track import with_sound
 from vocaltract.media.video import Video, decode_video
 from vocaltract.model_folder.catalogue import read_manifest
 from vocaltract.model_folder.graphs import DEFAULT_RUNTIME, Runtime, open_session
@@ -55,9 +55,8 @@ class VcvModel:
     ) -> Classification:
         """The tokens in a video file's bytes. See `vocaltract.classify_vcv`."""
         video = decode_video(data, self.limits, fps)
-        if use_sound and not video.has_sound:
-            raise InputError("The video has no sound track to settle voicing. Leave that option off.")
-        return self.classify_video(video, split, decode_audio(data, self.limits) if use_sound else None)
+        video, sound = with_sound(video, data, self.limits) if use_sound else (video, None)
+        return self.classify_video(video, split, sound)
 
     def classify_video(
         self, video: Video, split: bool | None = None, sound: Floats | None = None
@@ -96,7 +95,7 @@ class VcvModel:
         if sound is None:
             return token
         consonant_time = float(np.average(times, weights=focus**2))
-        return with_voicing(token, voicing_log_odds(sound, consonant_time))
+        return with_voicing(token, voicing_log_odds(sound, video.time_in_sound(consonant_time)))
 
     def _spans(self, video: Video, placement: Placement, split: bool | None) -> list[Span]:
         whole = [(0.0, video.duration)]
