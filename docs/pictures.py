@@ -5,7 +5,8 @@ from pathlib import Path
 
 import vocaltract
 from vocaltract.drawing.picture import draw_frame, tile
-from vocaltract.phonemes.symbols import ENGLISH, SILENCE, VOWELS
+from vocaltract.phonemes.sounds import VOWELS
+from vocaltract.phonemes.symbols import ENGLISH, SILENCE
 
 IMAGES = Path(__file__).with_name("images")
 

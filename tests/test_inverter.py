@@ -137,3 +137,26 @@ def test_alignment_of_speech_in_a_scanner_matches_its_textgrid(inverter, data):
         [each.start for each in one.phones if each.symbol != "sil"] for one in (reference, aligned)
     )
     assert np.median(np.abs(np.subtract(theirs, ours))) < 0.03
+
+
+def test_unknown_speech_is_marked_and_has_no_confidence(inverter):
+    inversion = inverter.invert(phonemes=timed(("K", 0, 0.1), ("spn", 0.1, 0.5), ("IY", 0.5, 0.6)))
+    assert spoken(inversion) == ["k", "?", "i"]
+    assert np.flatnonzero(inversion.confidence == 0).tolist() == list(range(5, 25))
+    resting = inverter.invert(phonemes=timed(("K", 0, 0.1), ("sil", 0.1, 0.5), ("IY", 0.5, 0.6)))
+    assert not np.allclose(inversion.contours["tongue"][15], resting.contours["tongue"][15], atol=0.5)
+    assert inverter.invert(phonemes=inversion.as_dict()["phones"]).phones == inversion.phones
+
+
+def test_the_dialect_reaches_text_phonemes_times_and_textgrids(inverter, textgrid):
+    grid = textgrid({"phones": [(0, 0.2, "e")]}).encode()
+    for given in ({"text": "/e/"}, {"phonemes": "e"}, {"phonemes": timed(("e", 0, 0.2))}, {"textgrid": grid}):
+        assert spoken(inverter.invert(**given, dialect="en-GB")) == ["ɛ"]
+
+
+def test_the_reply_names_guesses_and_text_that_was_not_said(inverter):
+    assert inverter.invert(text="a roo").as_dict()["guessed"] == [{"text": "roo", "phonemes": ["ɹ", "u"]}]
+    for model in ("english-audio", "english-phonemes"):
+        silent = inverter.invert(np.zeros(16_000, np.float32), text="a roo", model=model)
+        assert (spoken(silent), len(silent.guessed)) == ([], 1)
+        assert [(each.kind, each.text) for each in silent.mismatches] == [("not_said", "a roo")]

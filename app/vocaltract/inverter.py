@@ -14,15 +14,16 @@ from vocaltract.media.audio import convert_samples, decode_audio
 from vocaltract.model_folder.catalogue import DEFAULT_AUDIO_MODEL, DEFAULT_PHONEME_MODEL, Catalogue
 from vocaltract.model_folder.graphs import DEFAULT_RUNTIME, Runtime
 from vocaltract.model_folder.manifest import InversionManifest
-from vocaltract.phonemes.alignment import align
-from vocaltract.phonemes.lexicon import pronunciations
-from vocaltract.phonemes.notation import Alphabet as Alphabet
-from vocaltract.phonemes.notation import Dialect as Dialect
+from vocaltract.phonemes.alignment.aligner import align
+from vocaltract.phonemes.alphabets.notation import Alphabet as Alphabet
+from vocaltract.phonemes.alphabets.notation import Dialect as Dialect
+from vocaltract.phonemes.alphabets.reader import PhonemeReader
 from vocaltract.phonemes.script import Phonemes as Phonemes
-from vocaltract.phonemes.script import Script, read_script
+from vocaltract.phonemes.script import read_script
 from vocaltract.phonemes.symbols import Phone
+from vocaltract.phonemes.text.lexicon import pronunciations
 from vocaltract.phonemes.timing import cut_to, with_typical_times
-from vocaltract.phonemes.transcript import usual_symbols
+from vocaltract.phonemes.transcript import Script, usual_symbols
 from vocaltract.practice.comparison import Comparison, compare_with_recording, compare_with_transcript
 from vocaltract.units import SAMPLE_RATE, Floats
 
@@ -80,11 +81,13 @@ class Inverter:
         model is named.
         """
         chosen = self.model(model or (DEFAULT_PHONEME_MODEL if audio is None else DEFAULT_AUDIO_MODEL))
-        script = read_script(chosen.notation, self.limits, text, phonemes, textgrid, tier, alphabet)
+        reader = PhonemeReader(chosen.notation, alphabet, dialect)
+        script = read_script(reader, self.limits, text, phonemes, textgrid, tier)
         if audio is None:
             if script is None:
                 raise InputError("There is nothing to invert. Send audio, text, phonemes or a TextGrid.")
-            return chosen.from_phones(script.phones or self._typical_phones(script, chosen))
+            drawn = chosen.from_phones(script.phones or self._typical_phones(script, chosen))
+            return replace(drawn, guessed=script.guessed)
         samples = self._samples(audio, self.limits)
         if script is None:
             return chosen.from_samples(samples)
@@ -92,12 +95,15 @@ class Inverter:
         seconds = len(samples) / SAMPLE_RATE
         inversion = chosen.from_samples(samples) if chosen.takes_audio else None
         if script.phones:
-            phones = script.phones_within(seconds)
+            phones, mismatches = script.phones_within(seconds), []
         else:
             listener = self._listener(chosen, script)
             heard = inversion if inversion and listener is chosen else listener.from_samples(samples)
-            phones = cut_to(_aligned(heard, script, listener), seconds)
-        return replace(inversion, phones=phones) if inversion else chosen.from_phones(phones, seconds)
+            assert heard.log_posteriors is not None
+            aligned = align(heard.log_posteriors, script, listener.manifest.inventory, heard.frame_rate)
+            phones, mismatches = cut_to(aligned.phones, seconds), aligned.mismatches
+        inversion = inversion or chosen.from_phones(phones, seconds)
+        return replace(inversion, phones=phones, guessed=script.guessed, mismatches=mismatches)
 
     def compare(
         self,
@@ -112,19 +118,17 @@ class Inverter:
     ) -> Comparison:
         """An attempt against a target: text, phonemes, or a model recording with or without its words."""
         chosen = self.model(model or DEFAULT_AUDIO_MODEL)
-        script = read_script(chosen.notation, self.limits, text, phonemes, alphabet=alphabet)
+        script = read_script(PhonemeReader(chosen.notation, alphabet, dialect), self.limits, text, phonemes)
         listener = self._listener(chosen, script)
         if recording is None:
             if script is None:
                 raise InputError("There is no target. Send text, phonemes or a model recording.")
             drawer = self._drawer(chosen, listener, script)
             return compare_with_transcript(
-                self._hear(attempt, "attempt", listener), script.transcript, listener.manifest, drawer
+                self._hear(attempt, "attempt", listener), script, listener.manifest, drawer
             )
         heard, target = self._hear(attempt, "attempt", listener), self._hear(recording, "target", listener)
-        if script is not None:
-            target = replace(target, phones=_aligned(target, script, listener))
-        return compare_with_recording(heard, target, listener.manifest)
+        return compare_with_recording(heard, target, listener.manifest, script)
 
     def _hear(self, audio: Audio, role: str, listener: InversionModel) -> Inversion:
         seconds = min(self.limits.max_seconds, self.limits.max_compare_seconds)
@@ -188,8 +192,3 @@ class Inverter:
             and symbols.issubset(self._manifests[name].inventory)
         )
         return next(filter(suits, map(self.model, fitting)), None)
-
-
-def _aligned(heard: Inversion, script: Script, listener: InversionModel) -> list[Phone]:
-    assert heard.log_posteriors is not None
-    return align(heard.log_posteriors, script.transcript, listener.manifest.inventory, heard.frame_rate)

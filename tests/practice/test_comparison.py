@@ -6,6 +6,7 @@ import pytest
 import vocaltract
 from vocaltract import InputError, LimitError, Limits, Phone
 from vocaltract.phonemes.symbols import ENGLISH
+from vocaltract.phonemes.transcript import Script
 from vocaltract.practice.comparison import compare_with_recording, compare_with_transcript
 from vocaltract.practice.cues import cue_between, cue_from_shapes
 
@@ -28,9 +29,7 @@ def spoken(inverter, posteriors):
 def against(inverter):
     def compare(attempt, target):
         drawer = inverter.model("english-phonemes")
-        return compare_with_transcript(
-            attempt, [((each,),) for each in target.split()], drawer.manifest, drawer
-        )
+        return compare_with_transcript(attempt, Script.of_symbols(target.split()), drawer.manifest, drawer)
 
     return compare
 
@@ -132,3 +131,40 @@ def test_a_real_word(heed):
     assert vowel.cue.startswith(("tongue lower", "tongue further back"))
     itself = vocaltract.compare(heed, heed)
     assert "wrong" not in {each.verdict for each in itself.sounds}
+
+
+PASSAGE = "ð ə k w ɪ k b ɹ aʊ n f ɑ k s dʒ ʌ m p s oʊ v ɚ ð ə l eɪ z i d ɔ ɡ"
+SKIPPED = "ʃ i θ ɪ ŋ æ tʃ u h ɔɪ j ɛ ʒ aɪ"
+
+
+def test_a_skipped_part_of_a_long_target_keeps_its_entries(spoken, against, inverter):
+    def said(symbols):
+        return spoken([REST, *((each, 10 if each == "sil" else 4) for each in symbols.split()), REST])
+
+    attempt, target = said(f"{PASSAGE} sil {PASSAGE}"), f"{PASSAGE} {SKIPPED} {PASSAGE}"
+    manifest, script = inverter.model("english-phonemes").manifest, Script.of_symbols(target.split())
+    for comparison in (
+        against(attempt, target),
+        compare_with_recording(attempt, said(target), manifest, script),
+    ):
+        assert [each.symbol for each in comparison.sounds] == target.split()
+        assert [each.verdict for each in comparison.sounds] == ["right"] * 31 + ["unsure"] * 14 + [
+            "right"
+        ] * 31
+        assert [(each.kind, each.text, each.word) for each in comparison.mismatches] == [
+            ("not_said", SKIPPED, 31)
+        ]
+        assert comparison.target.frames == attempt.frames
+
+
+def test_the_reply_names_guesses_and_a_target_that_was_not_said():
+    reply = vocaltract.compare(np.zeros(16_000), "roo", sample_rate=16_000).as_dict()
+    assert reply["guessed"] == [{"text": "roo", "phonemes": ["ɹ", "u"]}]
+    assert reply["mismatches"] == [{"kind": "not_said", "text": "roo", "word": 0, "start": 0, "end": 0}]
+    assert [each["symbol"] for each in reply["sounds"]] == ["ɹ", "u"]
+
+
+def test_a_learner_s_dictionary_entry_for_a_real_word(inverter, data):
+    head = sorted((data / "hillenbrand").rglob("w*eh.*"))[0].read_bytes()
+    vowel = inverter.compare(head, text="/hed/", dialect="en-GB").sounds[1]
+    assert (vowel.symbol, vowel.verdict) == ("ɛ", "right")

@@ -12,10 +12,10 @@ from vocaltract.inversion.result import Inversion, Source
 from vocaltract.model_folder.catalogue import read_manifest
 from vocaltract.model_folder.graphs import DEFAULT_RUNTIME, Runtime, check_axes, open_session, trial_run
 from vocaltract.model_folder.manifest import GRAPH_FILE, InversionManifest
-from vocaltract.phonemes.notation import Notation
+from vocaltract.phonemes.alphabets.notation import Notation
 from vocaltract.phonemes.recognition import recognise
-from vocaltract.phonemes.symbols import Phone
-from vocaltract.phonemes.timing import cut_to, frame_indices
+from vocaltract.phonemes.symbols import UNKNOWN, Phone
+from vocaltract.phonemes.timing import cut_to, frame_indices, frames_of
 from vocaltract.tract.contact import GESTURES, MOVED_PARTS, Contact
 from vocaltract.tract.parts import POINTS
 from vocaltract.tract.variables import TractVariables
@@ -64,13 +64,18 @@ class InversionModel:
     def from_phones(self, phones: Sequence[Phone], seconds: float = 0) -> Inversion:
         """Shapes for timed phones of the model's inventory, in order, and for at least so many seconds.
 
-        Gaps are silence.
+        Gaps are silence. Unknown speech has no confidence.
         """
         if self.takes_audio:
             raise InputError(f"{self.name} is an audio model. Send a recording, or choose a phoneme model.")
         inventory = self.manifest.inventory
         indices = frame_indices(phones, inventory, self.manifest.frame_rate, seconds)
-        return self._inversion(self._run(self._phoneme_inputs(indices)), "phonemes", list(phones))
+        outputs = self._run(self._phoneme_inputs(indices))
+        for phone in phones:
+            if phone.symbol == UNKNOWN and UNKNOWN not in inventory:
+                confidence = outputs.setdefault("confidence", np.ones(len(indices), np.float32))
+                confidence[frames_of(phone, self.manifest.frame_rate)] = 0
+        return self._inversion(outputs, "phonemes", list(phones))
 
     def _check_graph(self) -> None:
         """A graph need not state its sizes, so it is run. An inventory one short would shift every phone."""

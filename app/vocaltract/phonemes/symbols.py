@@ -1,9 +1,10 @@
-"""The English inventory, and what kind of sound an IPA symbol is."""
+"""The English inventory, and the symbols that every inventory shares."""
 
 from dataclasses import dataclass
 
 SILENCE = "sil"
 UNKNOWN = "?"  # speech whose sounds are not known
+CLOSURE = "_cl"  # after a stop's symbol: its silent part
 
 # fmt: off
 ARPABET = {
@@ -17,7 +18,6 @@ ARPABET = {
 _UNSTRESSED = {"AH0": "ə", "ER0": "ɚ"}
 
 ENGLISH = (SILENCE, *ARPABET.values())
-VOWELS = frozenset(ipa for code, ipa in ARPABET.items() if code[0] in "AEIOU")
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 
 from vocaltract.errors import InputError
 from vocaltract.limits import DEFAULT_LIMITS, Limits
-from vocaltract.phonemes.notation import Alphabet, Notation
-from vocaltract.phonemes.symbols import SILENCE, Phone
+from vocaltract.phonemes.alphabets.notation import Alphabet, Dialect, Notation
+from vocaltract.phonemes.alphabets.reader import PhonemeReader
+from vocaltract.phonemes.symbols import SILENCE, UNKNOWN, Phone
 
 # Times that were rounded on their way here may overlap by this much.
 _ROUNDING_SECONDS = 0.001
@@ -28,7 +29,7 @@ def with_typical_times(
     stretch = 1 + (_SHORT_WORD_STRETCH - 1) * min(1, _SHORT_WORD_PHONEMES / len(symbols))
     seconds = np.array(
         [
-            _PAUSE_SECONDS if each == SILENCE else stretch * durations.get(each, _USUAL_SECONDS)
+            _PAUSE_SECONDS if each in (SILENCE, UNKNOWN) else stretch * durations.get(each, _USUAL_SECONDS)
             for each in symbols
         ]
     ).clip(1 / frame_rate)
@@ -42,13 +43,14 @@ def read_intervals(
     notation: Notation,
     alphabet: Alphabet | None = None,
     limits: Limits = DEFAULT_LIMITS,
+    dialect: Dialect | None = None,
 ) -> list[Phone]:
     """Labelled intervals as phones of the inventory. A label of several sounds shares its time evenly."""
     if not intervals:
         raise InputError("There are no phonemes. Send at least one, with its symbol, start and end.")
     limits.check_phonemes(len(intervals))
     limits.check_phonemes(sum(len(interval.symbol) for interval in intervals) // 32)
-    groups = notation.labels([interval.symbol for interval in intervals], alphabet)
+    groups = PhonemeReader(notation, alphabet, dialect).labels([interval.symbol for interval in intervals])
     limits.check_phonemes(sum(map(len, groups)))
     phones: list[Phone] = []
     reached = 0.0
@@ -90,9 +92,16 @@ def frames_of(phone: Phone, frame_rate: int) -> slice:
     return slice(first_frame(phone.start, frame_rate), first_frame(phone.end, frame_rate))
 
 
+def run_starts(indices: NDArray[np.intp]) -> NDArray[np.intp]:
+    """Where each run of one value starts."""
+    changed = np.ones(len(indices), bool)
+    changed[1:] = indices[1:] != indices[:-1]
+    return changed.nonzero()[0]
+
+
 def phones_of_runs(indices: NDArray[np.intp], symbols: Sequence[str], frame_rate: int) -> list[Phone]:
     """A phone for each run of frames with one index. A boundary lies midway between two frames."""
-    starts = np.flatnonzero(np.diff(indices, prepend=-1))
+    starts = run_starts(indices)
     times = [0.0, *((starts[1:] - 0.5) / frame_rate).tolist(), len(indices) / frame_rate]
     return list(map(Phone, [symbols[index] for index in indices[starts].tolist()], times, times[1:]))
 
@@ -107,6 +116,8 @@ def frame_indices(
 ) -> NDArray[np.intp]:
     """The inventory's index of the phone at each frame's instant, to the last phone's end or `seconds`."""
     index_of = {symbol: index for index, symbol in enumerate(inventory)}
+    # A speaking mouth is, on average, that of a neutral vowel.
+    index_of.setdefault(UNKNOWN, index_of.get("ə", 0))
     indices = np.zeros(max(1, first_frame(max(phones[-1].end, seconds), frame_rate)), np.intp)
     for phone in phones:
         if phone.symbol not in index_of:

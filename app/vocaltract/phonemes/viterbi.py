@@ -9,6 +9,8 @@ from numpy.typing import ArrayLike, NDArray
 Indices = NDArray[np.intp]
 Scores = NDArray[np.floating]
 
+BLOCK_FRAMES = 64
+
 
 @dataclass(frozen=True)
 class Lattice:
@@ -34,22 +36,36 @@ def chain_path(scores: Scores, step_scores: ArrayLike, starts: Sequence[int], en
     return best_path(Lattice(origins.clip(0), way_scores, start_scores, end_scores), scores)
 
 
-def best_path(lattice: Lattice, scores: Scores, columns: Indices | None = None) -> Indices:
-    """The state of each frame, for [frame, column] scores. State k has column `columns[k]`, or else k."""
-    origins, way_scores = lattice.origins, lattice.way_scores
-    states = len(origins)
-    columns = np.arange(states) if columns is None else columns
-    ways = np.empty((len(scores), states), np.uint8)
-    rows = np.arange(states) * origins.shape[1]
-    totals = lattice.start_scores + scores[0].take(columns)
-    for frame in range(1, len(scores)):
-        candidates = totals.take(origins)
-        candidates += way_scores
-        ways[frame] = way = candidates.argmax(axis=1)
-        totals = candidates.take(rows + way) + scores[frame].take(columns)
+def best_path(
+    lattice: Lattice, scores: Scores, columns: Indices | None = None, band: Sequence[slice] | None = None
+) -> Indices:
+    """The state of each frame, for [frame, column] scores. State k has column `columns[k]`, or else k.
 
-    path = np.empty(len(scores), np.intp)
-    path[-1] = state = (totals + lattice.end_scores).argmax()
-    for frame in range(len(scores) - 1, 0, -1):
-        path[frame - 1] = state = origins[state, ways[frame, state]]
-    return path
+    `band` holds the states to search in each `BLOCK_FRAMES` frames. Time and memory grow with its area.
+    """
+    count, way_count = lattice.origins.shape
+    columns = np.arange(count) if columns is None else columns
+    totals = lattice.start_scores + scores[0].take(columns)
+    blocks = []
+    searched = slice(0, count)
+    for number, start in enumerate(range(1, len(scores), BLOCK_FRAMES)):
+        window = band[number] if band else searched
+        origins, way_scores, best = lattice.origins[window], lattice.way_scores[window], totals[window]
+        emissions = scores[start : start + BLOCK_FRAMES].take(columns[window], axis=1)
+        ways = np.empty(emissions.shape, np.intp)
+        rows = np.arange(len(origins)) * way_count
+        for way, emission in zip(ways, emissions, strict=True):
+            candidates = totals.take(origins)
+            candidates += way_scores
+            candidates.argmax(1, way)
+            np.add(candidates.take(rows + way), emission, best)
+            if searched is not window:
+                totals[searched.start : window.start] = totals[window.stop : searched.stop] = -np.inf
+                searched = window
+        blocks.append((window.start, ways.astype(np.uint8)))
+
+    path = [int((totals + lattice.end_scores).argmax())]
+    for low, ways in reversed(blocks):
+        for frame in reversed(range(len(ways))):
+            path.append(lattice.origins.item(path[-1], ways.item(frame, path[-1] - low)))
+    return np.array(path[::-1])

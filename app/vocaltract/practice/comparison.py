@@ -9,13 +9,15 @@ from vocaltract.errors import InputError
 from vocaltract.inversion.model import InversionModel
 from vocaltract.inversion.result import Inversion
 from vocaltract.model_folder.manifest import InversionManifest
-from vocaltract.phonemes.alignment import align
+from vocaltract.phonemes.alignment.aligner import Alignment, align
 from vocaltract.phonemes.remarks import Guess, Mismatch
-from vocaltract.phonemes.symbols import SILENCE, Phone
+from vocaltract.phonemes.symbols import SILENCE, UNKNOWN, Phone
 from vocaltract.phonemes.timing import frames_of
-from vocaltract.phonemes.transcript import PAUSE, Transcript
+from vocaltract.phonemes.transcript import Script
 from vocaltract.practice.cues import cue_from_shapes
 from vocaltract.practice.judge import Judge, Verdict
+
+_NOT_FOUND = "cannot tell: this word was not found in the recording"
 
 
 @dataclass(frozen=True)
@@ -54,58 +56,81 @@ class Comparison:
 
 
 def compare_with_transcript(
-    attempt: Inversion, transcript: Transcript, manifest: InversionManifest, drawer: InversionModel
+    attempt: Inversion, script: Script, manifest: InversionManifest, drawer: InversionModel
 ) -> Comparison:
     """The target is drawn by a phoneme model, with the attempt's own timing."""
-    slots = _slots(attempt, transcript, manifest)
-    target = drawer.from_phones(slots)
+    aligned = _aligned(attempt, script, manifest)
+    target = drawer.from_phones(aligned.phones)
     frames = np.arange(attempt.frames) * target.frame_rate // attempt.frame_rate
     target = replace(target.at_frames(frames), frame_rate=attempt.frame_rate)
-    return _judged(attempt, target, manifest, None)
+    return replace(_judged(attempt, target, aligned, manifest, None), guessed=script.guessed)
 
 
 def compare_with_recording(
-    attempt: Inversion, recording: Inversion, manifest: InversionManifest
+    attempt: Inversion, recording: Inversion, manifest: InversionManifest, script: Script | None = None
 ) -> Comparison:
     """The target is the recording's shapes, with each of its phones stretched to the attempt's."""
-    slots = _slots(attempt, [((phone.symbol,),) for phone in recording.phones], manifest)
-    own, theirs = _edges(slots, attempt), _edges(recording.phones, recording)
+    said = Script.of_phones(recording.phones)
+    if script is not None:
+        labelled = _aligned(recording, script, manifest)
+        recording = replace(recording, phones=labelled.slots, mismatches=labelled.mismatches)
+        places = [script.places[word] for word in labelled.words]
+        said = replace(script, transcript=Script.of_phones(labelled.slots).transcript, places=places)
+    aligned = _aligned(attempt, said, manifest)
+    own = _edges(_sounds(aligned.slots, manifest), attempt)
+    theirs = _edges(_sounds(recording.phones, manifest), recording)
     frames = np.interp(np.arange(attempt.frames) + 0.5, own, theirs).astype(np.intp)
-    target = replace(recording.at_frames(np.minimum(frames, recording.frames - 1)), phones=slots)
-    return _judged(attempt, target, manifest, recording)
+    target = replace(recording.at_frames(np.minimum(frames, recording.frames - 1)), phones=aligned.phones)
+    return replace(_judged(attempt, target, aligned, manifest, recording), guessed=said.guessed)
 
 
-def _sounds(phones: list[Phone]) -> list[Phone]:
-    return [phone for phone in phones if phone.symbol != SILENCE]
+def _sounds(phones: list[Phone], manifest: InversionManifest) -> list[Phone]:
+    return [phone for phone in phones if _is_sound(phone, manifest)]
 
 
-def _edges(phones: list[Phone], inversion: Inversion) -> list[int]:
+def _is_sound(phone: Phone, manifest: InversionManifest) -> bool:
+    return phone.symbol != SILENCE and phone.symbol in manifest.inventory
+
+
+def _edges(sounds: list[Phone], inversion: Inversion) -> list[int]:
     """In frames: the start, each sound's start and end, and the end."""
-    spans = (frames_of(phone, inversion.frame_rate) for phone in _sounds(phones))
+    spans = (frames_of(phone, inversion.frame_rate) for phone in sounds)
     return [0, *(edge for span in spans for edge in (span.start, span.stop)), inversion.frames]
 
 
-def _slots(attempt: Inversion, transcript: Transcript, manifest: InversionManifest) -> list[Phone]:
-    if all(word == PAUSE for word in transcript):
-        raise InputError("The target is all silence. Send a target with speech in it.")
-    assert attempt.log_posteriors is not None
-    return align(attempt.log_posteriors, transcript, manifest.inventory, attempt.frame_rate)
+def _aligned(heard: Inversion, script: Script, manifest: InversionManifest) -> Alignment:
+    if script.symbols <= {SILENCE}:
+        raise InputError("The target is all silence or unknown speech. Send a target with sounds in it.")
+    assert heard.log_posteriors is not None
+    return align(heard.log_posteriors, script, manifest.inventory, heard.frame_rate, judged=True)
 
 
 def _judged(
-    attempt: Inversion, target: Inversion, manifest: InversionManifest, recording: Inversion | None
+    attempt: Inversion,
+    target: Inversion,
+    aligned: Alignment,
+    manifest: InversionManifest,
+    recording: Inversion | None,
 ) -> Comparison:
     judge = Judge(manifest)
-    models = iter(_sounds(recording.phones) if recording else [])
+    models = iter(_sounds(recording.phones, manifest) if recording else [])
     sounds, heard = [], []
-    for index, slot in enumerate(target.phones):
-        if slot.symbol == SILENCE:
+    for index, slot in enumerate(aligned.slots):
+        if not _is_sound(slot, manifest):
             heard.append(slot)
             continue
+        model = next(models, None)
+        if slot.end == slot.start:
+            same = dict.fromkeys(attempt.tract_variables, 0.0)
+            sounds.append(
+                SoundComparison(slot.symbol, slot.start, slot.end, None, "unsure", 0, same, _NOT_FOUND)
+            )
+            continue
         accepted = judge.accepted(slot.symbol)
-        if recording is not None:
-            accepted = np.maximum(accepted, judge.accepted_from(recording, next(models)))
-        neighbours = {each.symbol for each in target.phones[max(index - 1, 0) : index + 2]} - {slot.symbol}
+        if recording is not None and model is not None and model.end > model.start:
+            accepted = np.maximum(accepted, judge.accepted_from(recording, model))
+        beside = aligned.slots[max(index - 1, 0) : index + 2]
+        neighbours = {each.symbol for each in beside if each.end > each.start} - {slot.symbol, UNKNOWN}
         ruling = judge.rule(attempt, slot, neighbours, accepted)
         differences = _differences(attempt, target, slot)
         cue = ruling.cue
@@ -124,7 +149,7 @@ def _judged(
             )
         )
         heard.append(replace(slot, symbol=ruling.heard or SILENCE))
-    return Comparison(replace(attempt, phones=heard), target, sounds)
+    return Comparison(replace(attempt, phones=heard), target, sounds, mismatches=aligned.mismatches)
 
 
 def _differences(attempt: Inversion, target: Inversion, slot: Phone) -> dict[str, float]:

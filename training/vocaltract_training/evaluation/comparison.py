@@ -17,6 +17,7 @@ from scipy.stats import mannwhitneyu
 from vocaltract.inverter import Inverter
 from vocaltract.model_folder.catalogue import DEFAULT_AUDIO_MODEL, DEFAULT_PHONEME_MODEL, SHIPPED, Catalogue
 from vocaltract.phonemes.symbols import SILENCE
+from vocaltract.phonemes.transcript import Script
 from vocaltract.practice.comparison import SoundComparison, compare_with_transcript
 from vocaltract_training.corpus.format import Corpus, Split
 
@@ -81,9 +82,7 @@ def measure_comparison(corpus_folder: Path, models_folder: Path, split: Split = 
             [swaps[at].target if at in swaps else each for at, each in enumerate(said)] for swaps in rounds
         )
         right, *wrongs = (
-            compare_with_transcript(
-                attempt, [((each,),) for each in target], listener.manifest, drawer
-            ).sounds
+            compare_with_transcript(attempt, Script.of_symbols(target), listener.manifest, drawer).sounds
             for target in targets
         )
         group = "children" if utterance.child else "adults"

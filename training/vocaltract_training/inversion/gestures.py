@@ -6,9 +6,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from vocaltract.phonemes.notation import CLOSURE
 from vocaltract.phonemes.sounds import AFFRICATES, FRICATIVES, NASALS, STOPS, VOICELESS, consonants
-from vocaltract.phonemes.symbols import SILENCE, Phone
+from vocaltract.phonemes.symbols import CLOSURE, SILENCE, Phone
 from vocaltract.phonemes.timing import frames_of
 from vocaltract.tract.contact import GESTURES
 from vocaltract.units import FRAME_RATE, Floats

@@ -6,8 +6,8 @@ import numpy as np
 from pocketsphinx import Decoder
 from scipy.signal import resample_poly
 
-from vocaltract.phonemes.lexicon import pronunciations
 from vocaltract.phonemes.symbols import ARPABET, SILENCE, Phone
+from vocaltract.phonemes.text.lexicon import pronunciations
 from vocaltract.units import Floats
 
 _SPHINX_CODES = {ipa: code for code, ipa in ARPABET.items()} | {"ə": "AH", "ɚ": "ER"}

@@ -4,8 +4,8 @@ import zipfile
 import numpy as np
 import pytest
 
-from vocaltract.phonemes.notation import Notation
-from vocaltract.phonemes.textgrid import read_textgrid
+from vocaltract.phonemes.alphabets.notation import Notation
+from vocaltract.phonemes.alphabets.textgrid import read_textgrid
 from vocaltract_training.common.geometry import least_gap
 from vocaltract_training.corpus.format import Corpus
 from vocaltract_training.corpus.importers.annotation import read_annotation

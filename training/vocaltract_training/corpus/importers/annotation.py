@@ -10,10 +10,11 @@ from itertools import groupby
 from pathlib import Path
 
 from vocaltract.errors import InputError
-from vocaltract.phonemes.notation import CLOSURE, Alphabet, Notation, fold, is_silence
-from vocaltract.phonemes.sampa import FRENCH_SAMPA
-from vocaltract.phonemes.symbols import ENGLISH, SILENCE, Phone
-from vocaltract.phonemes.textgrid import PHONE_TIER_NAME, interval_tiers
+from vocaltract.phonemes.alphabets.non_speech import is_silence
+from vocaltract.phonemes.alphabets.notation import Alphabet, Notation, fold
+from vocaltract.phonemes.alphabets.sampa import FRENCH_SAMPA
+from vocaltract.phonemes.alphabets.textgrid import PHONE_TIER_NAME, interval_tiers
+from vocaltract.phonemes.symbols import CLOSURE, ENGLISH, SILENCE, Phone
 from vocaltract.phonemes.timing import read_intervals
 from vocaltract_training.common.naming import naming
 from vocaltract_training.common.table import read_utf8

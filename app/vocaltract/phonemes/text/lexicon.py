@@ -22,6 +22,22 @@ def pronunciations(word: str) -> list[tuple[str, ...]]:
     return list(dict.fromkeys(found))
 
 
+def headwords() -> list[str]:
+    """Every word of the dictionary, once."""
+    lines = _dictionary().decode().splitlines()
+    return list(dict.fromkeys(line.partition(" ")[0].partition("(")[0] for line in lines))
+
+
+def letter_names(letters: str) -> tuple[str, ...]:
+    """The letters a to z, said one by one."""
+    return tuple(symbol for letter in letters for symbol in _letter_name(letter))
+
+
+@cache
+def _letter_name(letter: str) -> tuple[str, ...]:
+    return pronunciations(letter + ".")[0]
+
+
 @cache
 def _dictionary() -> bytes:
     """Lines sorted by headword. Searching them as they lie takes a tenth of the memory of a dict."""

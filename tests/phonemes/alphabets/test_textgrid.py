@@ -1,9 +1,9 @@
 import pytest
 
 from vocaltract.errors import InputError
-from vocaltract.phonemes.notation import Notation
+from vocaltract.phonemes.alphabets.notation import Notation
+from vocaltract.phonemes.alphabets.textgrid import read_textgrid
 from vocaltract.phonemes.symbols import ENGLISH, Phone
-from vocaltract.phonemes.textgrid import read_textgrid
 
 NOTATION = Notation(ENGLISH, "en")
 PHONES = [(0, 0.1, ""), (0.1, 0.25, "ʃ"), (0.25, 0.5, "i")]
@@ -87,3 +87,33 @@ def test_other_files(data):
 def test_a_real_aligner_s_file(data):
     phones = read_textgrid((data / "measured/rainbow/rainbow.TextGrid").read_bytes(), NOTATION)
     assert [phone.symbol for phone in phones if phone.symbol != "sil"][:4] == ["h", "w", "ɛ", "n"]
+
+
+def symbols(textgrid, name, labels):
+    intervals = [(index, index + 1, label) for index, label in enumerate(labels.split())]
+    return " ".join(phone.symbol for phone in read(textgrid({name: intervals})))
+
+
+def test_a_maus_tier_is_sampa_unless_its_labels_say_otherwise(textgrid):
+    assert symbols(textgrid, "MAU", "T V N") == "θ ʌ ŋ"
+    assert symbols(textgrid, "phones", "T V N") == "t v n"
+    assert symbols(textgrid, "MAU", "TH AH1 M") == symbols(textgrid, "MAU", "θ ʌ m") == "θ ʌ m"
+    with pytest.raises(InputError, match="'um'"):
+        symbols(textgrid, "MAU", "S I um")
+
+
+def test_latin_1_is_read_unless_the_phones_need_it(textgrid):
+    words = [(0, 1, "café")]
+    data = textgrid({"words": words, "phones": [(0, 1, "AE1")]}).encode("latin-1")
+    assert read_textgrid(data, NOTATION) == [Phone("æ", 0, 1)]
+    with pytest.raises(InputError, match=r"Latin-1.*UTF-8"):
+        read_textgrid(textgrid({"phones": [(0, 1, "æ")]}).encode("latin-1"), NOTATION)
+
+
+def test_praat_s_other_forms_are_named(textgrid):
+    with pytest.raises(InputError, match=r"binary.*Save as text file"):
+        read_textgrid(b"ooBinaryFile\x08TextGrid\x00\x00", NOTATION)
+    with pytest.raises(InputError, match=r"chronological.*Save as text file"):
+        read('"Praat chronological TextGrid text file"\n0 1 ! Time domain.\n1 ! Number of tiers.\n')
+    with pytest.raises(InputError, match=r"trigraphs.*Convert to Unicode"):
+        symbols(textgrid, "phones", r"\sh \ic p")

@@ -1,0 +1,1 @@
+"""Laying a transcript over a recording, and finding where the two part ways."""

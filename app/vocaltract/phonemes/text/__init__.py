@@ -1,0 +1,1 @@
+"""English text as sounds: the dictionary, numbers, abbreviations and guesses."""
