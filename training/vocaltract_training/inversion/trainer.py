@@ -1,5 +1,6 @@
 """Seeded, resumable training with early stopping, on any devices that Accelerate finds."""
 
+import atexit
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import reduce
@@ -147,6 +148,8 @@ def train(
     if (folder / MANIFEST_FILE).exists() and not (folder / CHECKPOINT_FILE).exists():
         raise InputError(f"{folder} holds a model, not a run. Choose a new folder.")
     accelerator = Accelerator(cpu=not torch.cuda.is_available())
+    # A process that leaves its group open can abort as it exits.
+    atexit.register(accelerator.state.destroy_process_group)
     process, processes = accelerator.process_index, accelerator.num_processes
     targets = targets or traced_targets(corpus, recipe)
     info = _run_info(corpus, recipe, targets)

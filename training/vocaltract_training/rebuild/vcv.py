@@ -26,10 +26,7 @@ from vocaltract_training.mri.atlas import fit_to_atlas
 from vocaltract_training.mri.examples import Source
 from vocaltract_training.mri.locator_training import PlacedHead, as_locator, train_locator
 from vocaltract_training.mri.lrcn_training import calibrate, train_lrcn
-from vocaltract_training.mri.model_folder import (
-    export_ensemble,
-    export_locator,
-)
+from vocaltract_training.mri.model_folder import export_ensemble, export_locator
 from vocaltract_training.mri.networks import Ensemble, LocatorNetwork, Lrcn
 from vocaltract_training.mri.sentence_alignment import align_sentences
 from vocaltract_training.mri.sentence_examples import AlignedSentence, SentenceExamples
