@@ -17,6 +17,8 @@ export class Clip {
     this.tractVariables = header.tract_variables;
     this.voicing = header.voicing;
     this.confidence = header.confidence;
+    this.guessed = header.guessed;
+    this.mismatches = header.mismatches;
   }
 
   /** Interpolated between frames, so that slow motion is smooth. */
@@ -40,6 +42,7 @@ export class Clip {
       model: this.model,
       time,
       fixed,
+      touching: this.#header.touching_mm,
       contours: lines(contours, 0),
       outlines: lines(outlines, contours.length),
       phone: this.phones.find(({ start, end }) => start <= time && time < end)?.symbol ?? null,
@@ -56,9 +59,10 @@ export function readCompact(buffer) {
   const values = new Int16Array(buffer, 4 + length);
   if (!header.attempt) return { clip: new Clip(header, values), target: null, sounds: null };
   const { contours, outlines, frames, points } = header.attempt;
+  const { guessed, mismatches } = header;
   const attemptSize = (contours.length + outlines.length) * frames * points * 2;
   return {
-    clip: new Clip(header.attempt, values),
+    clip: new Clip({ ...header.attempt, guessed, mismatches }, values),
     target: new Clip(header.target, values.subarray(attemptSize)),
     sounds: header.sounds,
   };

@@ -50,7 +50,7 @@ export class Service {
         outlines: true,
         model: audio ? this.#settings.audioModel : this.#settings.phonemeModel,
       },
-      body: form({ audio, text, phonemes, target_audio: targetAudio }),
+      body: form({ audio, text, phonemes, dialect: this.#settings.dialect, target_audio: targetAudio }),
       signal,
     });
     const buffer = await response.arrayBuffer().catch(() => Promise.reject(new Problem("server-lost")));

@@ -57,6 +57,7 @@ export class Stream {
         model: first.model,
         time: this.#secondsShown,
         fixed: first.fixed,
+        touching: first.touching_mm,
         contours: newest(message.contours),
         outlines: newest(message.outlines),
         phone: null,

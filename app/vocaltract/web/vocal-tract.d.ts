@@ -1,7 +1,7 @@
 /** Millimetres. The face is to the left: x grows toward the back of the head, y upward. */
 export type Line = [x: number, y: number][];
 
-/** Times are seconds. Silence is `sil`. */
+/** Times are seconds. Silence is `sil`, and unknown speech is `?`. */
 export interface Phone {
   symbol: string;
   start: number;
@@ -13,7 +13,7 @@ export interface Input {
   /** A file, or its address. */
   audio?: Blob | string | null;
   text?: string | null;
-  /** IPA or ARPAbet. */
+  /** IPA, ARPAbet or SAMPA. */
   phonemes?: string | string[] | Phone[] | null;
 }
 
@@ -24,8 +24,20 @@ export interface Shape {
   contours: Record<string, Line>;
   outlines: Record<string, Line>;
   fixed: Record<string, Line>;
+  /** Lines closer than this touch. */
+  touching: number;
   voicing: number | null;
   confidence: number | null;
+}
+
+/** A stretch in which the text and the sound do not belong together. */
+export interface Mismatch {
+  kind: "not_said" | "not_in_text" | "other_words";
+  text: string;
+  /** How many words of the text come before it. */
+  word: number;
+  start: number;
+  end: number;
 }
 
 export interface Clip {
@@ -39,6 +51,9 @@ export interface Clip {
   readonly tractVariables: Record<string, number[]>;
   readonly voicing: number[] | null;
   readonly confidence: number[] | null;
+  /** Words that the dictionary lacks, and how they were read. */
+  readonly guessed: { text: string; phonemes: string[] }[];
+  readonly mismatches: Mismatch[];
   shapeAt(time: number): Shape;
 }
 
@@ -101,6 +116,7 @@ export interface VocalTractProperties {
   audioModel: string | null;
   phonemeModel: string | null;
   liveModel: string | null;
+  dialect: "en-US" | "en-GB" | null;
   controls: string | null;
   autoplay: boolean;
   loop: boolean;

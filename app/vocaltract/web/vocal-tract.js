@@ -6,7 +6,7 @@ import { Viewer } from "./viewer.js";
 
 const INPUT = ["src", "text", "phonemes"];
 const TARGET = ["target-src", "target", "target-phonemes"];
-const CONNECTION = ["server", "audio-model", "phoneme-model", "live-model"];
+const CONNECTION = ["server", "audio-model", "phoneme-model", "live-model", "dialect"];
 const STRINGS = [...INPUT, ...TARGET, ...CONNECTION, "token", "controls"];
 const FLAGS = ["autoplay", "loop", "mirror", "closeup"];
 const NUMBERS = {

@@ -31,14 +31,14 @@ export class Anatomy {
       neck: pinned(neck, plus(parts.vocal_folds[0], [-16, -4])),
       trachea_front: pinned(trachea, parts.vocal_folds[0]),
       trachea_back: pinned(trachea, parts.arytenoid_cartilage[0]),
-      ...this.#fitted(fixed),
+      ...this.fitted(fixed),
     };
   }
 
   /** Every line of a frame, in the artwork's units. `velum` is the whole outline. */
   parts(shape) {
     const parts = this.#contours(shape);
-    const outlines = this.#fitted(shape.outlines ?? {});
+    const outlines = this.fitted(shape.outlines ?? {});
     const crease = parts.lower_lip.at(-1);
     const lipTop = Math.max(...parts.lower_lip.map(([, y]) => y));
     return {
@@ -50,6 +50,14 @@ export class Anatomy {
     };
   }
 
+  /** The lines in the artwork's units, and otherwise as they are. */
+  fitted(lines) {
+    const [left, bottom] = this.#origin;
+    return mapped(lines, (line) =>
+      line.map(([x, y]) => [(x - left) * this.#scale, (y - bottom) * this.#scale]),
+    );
+  }
+
   /** Millimetres of the model, for a length in the artwork. */
   millimetres(length) {
     return length / this.#scale;
@@ -57,17 +65,10 @@ export class Anatomy {
 
   #contours(shape) {
     const { epiglottis, arytenoid_cartilage, vocal_folds } = STAND_INS;
-    const contours = mapped(this.#fitted(shape.contours), (line, name) =>
+    const contours = mapped(this.fitted(shape.contours), (line, name) =>
       smoothed(line, SMOOTHING[name] ?? 0),
     );
     return { epiglottis, arytenoid_cartilage, vocal_folds, ...contours };
-  }
-
-  #fitted(lines) {
-    const [left, bottom] = this.#origin;
-    return mapped(lines, (line) =>
-      line.map(([x, y]) => [(x - left) * this.#scale, (y - bottom) * this.#scale]),
-    );
   }
 }
 

@@ -2,8 +2,7 @@
 
 import { least, nearest, ramp } from "./lines.js";
 
-// Millimetres. The groove of /s/ is a little wider than a touch, and oral vowels leave the port ajar.
-const TOUCH = 0.8;
+// Millimetres. Oral vowels leave the port ajar.
 const PORT_SHUT = 3;
 const PORT_OPEN = 4.2;
 
@@ -21,12 +20,15 @@ function velarPort({ velum, pharyngeal_wall }) {
   return { gap: pressed ? 0 : gap, velumIndex, wallIndex: index, wallPlace: place };
 }
 
-function contacts(parts, anatomy) {
-  const { tongue, lower_lip, upper_lip, upper_incisor, hard_palate, velum } = parts;
+/** Measured as the service does: on its own lines, which smoothing would part, and with its own gap. */
+function contacts(shape, parts, anatomy) {
+  const lines = { ...parts, ...anatomy.fitted(shape.contours), ...anatomy.fitted(shape.outlines ?? {}) };
+  const { tongue, lower_lip, upper_lip, upper_incisor, hard_palate } = lines;
+  const velum = shape.outlines?.velum ? lines.velum : parts.velum;
   const touching = (mover, target) =>
     mover
       .map((point) => nearest(point, target))
-      .filter(({ gap }) => anatomy.millimetres(gap) < TOUCH)
+      .filter(({ gap }) => anatomy.millimetres(gap) < shape.touching)
       .map(({ place }) => place);
   const third = Math.round(hard_palate.length / 3);
   const lips = touching(lower_lip, upper_lip);
@@ -48,12 +50,13 @@ function contacts(parts, anatomy) {
 }
 
 /** `voicing`, `nasal` and `trust` run from 0 to 1. */
-export function readFrame(parts, anatomy, { voicing, confidence }) {
+export function readFrame(parts, anatomy, shape) {
+  const { voicing, confidence } = shape;
   const port = velarPort(parts);
   const voice = ramp(voicing ?? 0, 0.35, 0.65);
   return {
     port,
-    contacts: contacts(parts, anatomy),
+    contacts: contacts(shape, parts, anatomy),
     voicing: voice,
     // The velum also hangs open at rest, when no sound comes through it.
     nasal: ramp(anatomy.millimetres(port.gap), PORT_SHUT, PORT_OPEN) * (voicing == null ? 1 : voice),

@@ -2,11 +2,13 @@
 
 import { SILENCE } from "../viewer.js";
 
+const MOST_GUESSES = 3;
+
 export const VERDICTS = { right: "sounds right", wrong: "not yet", unsure: "cannot tell" };
 
-/** Symbols between slashes or square brackets are phonemes. Anything else is English. */
+/** Symbols within one pair of slashes or square brackets are phonemes. Anything else is text. */
 export function typedInput(typed) {
-  const phonemes = typed.trim().match(/^[/[](.*?)[/\]]?$/)?.[1];
+  const phonemes = typed.trim().match(/^[/[]([^/\]]*)[/\]]?$/)?.[1];
   return phonemes === undefined ? { text: typed.trim() } : { phonemes };
 }
 
@@ -15,7 +17,7 @@ export function targetName({ text, phonemes }) {
 }
 
 export function frameDescription({ phone, contacts, voiced, nasal, unsure }) {
-  const sound = phone === SILENCE ? "Silence" : phone && `Sound ${phone}`;
+  const sound = { [SILENCE]: "Silence", "?": "Unknown sound" }[phone] ?? (phone && `Sound ${phone}`);
   const voice = voiced !== null && (voiced ? "Voice on" : "Voice off");
   const clauses = [
     sound,
@@ -44,8 +46,22 @@ export function stateDescription({ state, loaded, player }) {
   }[state];
   if (busy) return busy;
   if (player.soundless) return "This browser cannot play the file, so the picture moves without sound.";
-  if (!loaded.sounds) return loaded.clip ? `Showing ${loaded.clip.duration.toFixed(1)} seconds.` : "";
-  const count = (wanted) => loaded.sounds.filter(({ verdict }) => verdict === wanted).length;
+  return loaded.clip ? [summary(loaded), ...remarks(loaded.clip)].join(" ") : "";
+}
+
+function summary({ clip, sounds }) {
+  if (!sounds) return `Showing ${clip.duration.toFixed(1)} seconds.`;
+  const count = (wanted) => sounds.filter(({ verdict }) => verdict === wanted).length;
   const unsure = count("unsure") ? ` Cannot tell for ${count("unsure")}.` : "";
-  return `${count("right")} of ${loaded.sounds.length} sounds match the target.${unsure}`;
+  return `${count("right")} of ${sounds.length} sounds match the target.${unsure}`;
+}
+
+function remarks({ guessed, mismatches }) {
+  const read = ({ text, phonemes }) => `${text} as /${phonemes.join("")}/`;
+  const guesses = guessed.slice(0, MOST_GUESSES).map(read);
+  const more = guessed.length > MOST_GUESSES ? ", and more" : "";
+  return [
+    guessed.length && `Guessed from the spelling: ${guesses.join(", ")}${more}.`,
+    mismatches.length && "The words do not all fit the recording.",
+  ].filter(Boolean);
 }
