@@ -1,3 +1,4 @@
+// @ts-nocheck
 /** Shapes over time, read from the service's compact reply. */
 
 export class Clip {

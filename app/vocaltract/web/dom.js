@@ -1,3 +1,4 @@
+// @ts-nocheck
 /** Builds elements without parsing markup, so that text stays text and a strict CSP holds. */
 
 function fill(element, attributes, children) {

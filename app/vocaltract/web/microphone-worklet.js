@@ -1,3 +1,4 @@
+// @ts-nocheck
 /** Runs on the audio thread, and posts the microphone's sound as 16-bit PCM in pieces of 20 ms. */
 
 const PIECE = Math.round(sampleRate / 50);

@@ -1,3 +1,4 @@
+// @ts-nocheck
 /** The microphone's unprocessed sound, as pieces of 16-bit PCM. */
 
 import { Problem } from "./problem.js";

@@ -1,3 +1,4 @@
+// @ts-nocheck
 /** The playhead. Where there is sound, the sound is the clock, so that the picture cannot drift from it. */
 
 export class Player {

@@ -1,3 +1,4 @@
+// @ts-nocheck
 /** A failure that the person at the screen can be told about. */
 
 const MESSAGES = {

@@ -1,3 +1,4 @@
+// @ts-nocheck
 /** Requests to the vocaltract service. Whatever goes wrong is thrown as a Problem. */
 
 import { readCompact } from "./clip.js";

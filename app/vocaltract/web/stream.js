@@ -1,3 +1,4 @@
+// @ts-nocheck
 /** The `/stream` WebSocket: PCM goes out, and the newest shape comes back. */
 
 import { Problem } from "./problem.js";

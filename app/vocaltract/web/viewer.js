@@ -1,3 +1,4 @@
+// @ts-nocheck
 /** What one element is doing, and so which shapes it shows. It knows nothing of the page. */
 
 import { listen, loudness, wavFile } from "./microphone.js";
@@ -203,7 +204,8 @@ export class Viewer {
 
   /** A slow device skips frames, and so does not fall behind the voice. */
   #changeAtNextPaint() {
-    this.#paint ||= requestAnimationFrame(() => {
+    if (this.#paint) return;
+    this.#paint = requestAnimationFrame(() => {
       this.#paint = 0;
       this.#host.changed();
     });

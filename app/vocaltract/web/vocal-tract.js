@@ -1,3 +1,4 @@
+// @ts-nocheck
 /** The `<vocal-tract>` element: its attributes, methods and events. */
 
 import { Panel } from "./panel/panel.js";

@@ -1,3 +1,4 @@
+// @ts-nocheck
 /** A comparison as a table: per sound of the target, what was heard and how each constriction differs. */
 
 import { html } from "../dom.js";

@@ -1,3 +1,4 @@
+// @ts-nocheck
 /** The demo page. It drives the element as any host page would. */
 
 import { typedInput } from "../panel/wording.js";

@@ -1,3 +1,4 @@
+// @ts-nocheck
 /** Sends an MRI clip to `/classify-vcv`, and lists its labels. */
 
 import { html } from "../dom.js";

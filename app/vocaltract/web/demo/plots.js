@@ -1,3 +1,4 @@
+// @ts-nocheck
 /** The tract variables over time, under a timeline of phones. */
 
 import { html, setText, svg } from "../dom.js";

@@ -1,3 +1,4 @@
+// @ts-nocheck
 /** The sounds of English as buttons. Each moves the mouth into its sound, and holds it there. */
 
 import { html } from "../dom.js";

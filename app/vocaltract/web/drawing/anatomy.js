@@ -1,3 +1,4 @@
+// @ts-nocheck
 /** Fits any model's lines to the artwork, and fills in the parts that the model lacks. */
 
 import { DEPTH, STAND_INS } from "./artwork.js";

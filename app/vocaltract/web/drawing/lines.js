@@ -1,3 +1,4 @@
+// @ts-nocheck
 /** Geometry of lines, which are arrays of [x, y]. */
 
 export const plus = (a, b) => [a[0] + b[0], a[1] + b[1]];

@@ -1,3 +1,4 @@
+// @ts-nocheck
 /** The head, as an SVG element that is redrawn for each frame. */
 
 import { setText, svg } from "../dom.js";

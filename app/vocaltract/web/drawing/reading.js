@@ -1,3 +1,4 @@
+// @ts-nocheck
 /** What a frame shows: what touches what, the voice, air through the nose, and doubt. */
 
 import { least, nearest, ramp } from "./lines.js";

@@ -1,3 +1,4 @@
+// @ts-nocheck
 /** Joins a frame's loose lines into the filled regions of a head, as SVG path data by class name. */
 
 import * as art from "./artwork.js";

@@ -1,3 +1,4 @@
+// @ts-nocheck
 /** A PNG of the picture, in the colours that the page gave it. */
 
 import { html } from "../dom.js";

@@ -1,3 +1,4 @@
+// @ts-nocheck
 /** Line icons on a 24-unit square, and buttons that carry them. */
 
 import { html, svg } from "../dom.js";

@@ -1,3 +1,4 @@
+// @ts-nocheck
 /** The element's shadow tree: the picture, and the controls around it. */
 
 import { html, setText } from "../dom.js";

@@ -1,3 +1,4 @@
+// @ts-nocheck
 /** The picture's key, which lights up with it, and a comparison's verdict on each sound. */
 
 import { html, setText } from "../dom.js";

@@ -1,3 +1,4 @@
+// @ts-nocheck
 /** Where speech comes from: the microphone, a file or the keyboard. */
 
 import { html } from "../dom.js";

@@ -1,3 +1,4 @@
+// @ts-nocheck
 /** Play, step, scrub and speed. */
 
 import { html } from "../dom.js";

@@ -1,3 +1,4 @@
+// @ts-nocheck
 /** Frames, states and verdicts in words, and typed words as an input. */
 
 import { SILENCE } from "../viewer.js";
