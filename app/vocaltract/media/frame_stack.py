@@ -1,5 +1,7 @@
 """Grey frames as they are collected from a file: counted, measured and shrunk one at a time."""
 
+import math
+import mmap
 from typing import Any
 
 import numpy as np
@@ -14,6 +16,7 @@ FORMATS = "MP4, AVI, WebM, GIF, multi-frame DICOM, a TIFF stack, a zip of pictur
 # The classifier's view is 48 pixels across, so more than this would only take memory.
 _KEPT_SIDE = 128
 _SMALLEST_SIDE = 32
+_FRAMES_A_BLOCK = 64
 _LARGEST_VALUE = 1e15
 
 
@@ -21,6 +24,7 @@ class FrameStack:
     def __init__(self, limits: Limits) -> None:
         self.limits = limits
         self.frames: list[NDArray[Any]] = []
+        self._free: list[NDArray[Any]] = []
 
     def expect(self, count: int, height: int = 0, width: int = 0) -> None:
         """Refuses further frames that would pass a limit, before they are decoded."""
@@ -56,7 +60,15 @@ class FrameStack:
             frame = np.asarray(Image.fromarray(frame).resize(size, Image.Resampling.HAMMING))
         if self.frames and frame.shape != self.frames[0].shape:
             raise InputError("The frames differ in size. Send the frames of one recording only.")
-        self.frames.append((frame.round() if compact else frame).astype(kept_type))
+        self.frames.append(self._room_for(frame.shape, kept_type))
+        self.frames[-1][:] = frame.round() if compact else frame
+
+    def _room_for(self, shape: tuple[int, ...], kind: np.dtype[Any]) -> NDArray[Any]:
+        """Straight from the system: the allocator keeps freed frames, so `drain` would need double."""
+        if not self._free or self._free[-1].dtype != kind:
+            pages = mmap.mmap(-1, _FRAMES_A_BLOCK * math.prod(shape) * kind.itemsize)
+            self._free = list(np.frombuffer(pages, kind).reshape(-1, *shape))[::-1]
+        return self._free.pop()
 
     def drain(self) -> NDArray[Any]:
         """All the frames as one array. Each is freed as it is copied."""
