@@ -72,7 +72,7 @@ def encode():
         pipe = _Pipe()
         with av.open(pipe if piped else pipe.file, "w", container, options=options) as output:
             stream = output.add_stream(codec, rate, {"strict": "experimental"}, layout=layout)
-            stream.bit_rate = 64_000 * len(channels)
+            stream.cctx.bit_rate = 64_000 * len(channels)
             frame = av.AudioFrame.from_ndarray(np.ascontiguousarray(channels), "fltp", layout)
             frame.sample_rate, frame.pts = rate, 0
             output.mux(stream.encode(frame))

@@ -54,6 +54,13 @@ def test_what_may_be_a_recording_needs_overwrite(run, tmp_path, name, form):
     assert (tmp_path / name).read_bytes() == (tmp_path / "ah.wav").read_bytes()
 
 
+def test_a_drawn_video_is_replaced_but_a_filmed_one_is_not(run, tmp_path, voice, encode):
+    for _ in range(2):
+        run("invert", "ah.wav", "-o", "drawn.mp4")
+    (tmp_path / "filmed.mp4").write_bytes(encode(voice(), 16_000, "mp4", "aac"))
+    assert "--overwrite" in run("invert", "ah.wav", "-o", "filmed.mp4", status=1).stderr
+
+
 @pytest.mark.parametrize("command", COMMANDS)
 def test_a_slash_makes_a_folder(run, tmp_path, command):
     run(*command, "-o", "results/")

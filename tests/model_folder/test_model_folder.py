@@ -7,6 +7,7 @@ from vocaltract.errors import ModelError
 from vocaltract.inversion.model import InversionModel
 from vocaltract.model_folder.catalogue import SHIPPED, Catalogue, find_model
 from vocaltract.model_folder.graphs import Runtime
+from vocaltract.mri.classifier import VcvModel
 
 
 @pytest.fixture
@@ -71,6 +72,7 @@ def test_an_unknown_provider(folder):
         ("english-audio", "fixed", lambda _: {}, "hard_palate"),
         ("english-live", "live", lambda window: window | {"state_size": 5}, "state"),
         ("english-live", "live", lambda _: None, "state"),
+        ("vcv", "labels", lambda labels: labels[1:], "51 `labels`"),
     ],
 )
 def test_a_manifest_must_fit_its_graph(tmp_path, model, field, change, cause):
@@ -78,7 +80,7 @@ def test_a_manifest_must_fit_its_graph(tmp_path, model, field, change, cause):
     manifest = json.loads((folder / "manifest.json").read_bytes())
     (folder / "manifest.json").write_text(json.dumps(manifest | {field: change(manifest[field])}))
     with pytest.raises(ModelError, match=cause) as caught:
-        InversionModel(folder)
+        (VcvModel if model == "vcv" else InversionModel)(folder)
     assert str(folder) in str(caught.value)
 
 

@@ -1,5 +1,7 @@
 """An inversion as an MP4 video, with its sound."""
 
+from contextlib import suppress
+from pathlib import Path
 from typing import BinaryIO
 
 import av
@@ -11,6 +13,7 @@ from vocaltract.units import SAMPLE_RATE, Floats
 
 _HEIGHT = 540
 _SOUND_RATE = 48_000
+_MARK = "Drawn by vocaltract"
 
 
 def write_video(inversion: Inversion, file: BinaryIO, samples: Floats | None = None) -> None:
@@ -18,6 +21,7 @@ def write_video(inversion: Inversion, file: BinaryIO, samples: Floats | None = N
     painter = Painter(inversion, _HEIGHT)
     hop = SAMPLE_RATE // inversion.frame_rate
     with av.open(file, "w", format="mp4") as container:
+        container.metadata["comment"] = _MARK
         video = container.add_stream("h264", inversion.frame_rate, {"preset": "veryfast", "crf": "20"})
         video.cctx.width, video.cctx.height = painter.size
         video.cctx.pix_fmt = "yuv420p"
@@ -34,3 +38,10 @@ def write_video(inversion: Inversion, file: BinaryIO, samples: Floats | None = N
         container.mux(video.encode())
         if sound is not None:
             container.mux(sound.encode())
+
+
+def is_drawn_video(path: Path) -> bool:
+    """Whether `write_video` made this file."""
+    with suppress(av.FFmpegError), path.open("rb") as file, av.open(file, "r", "mp4") as container:
+        return container.metadata.get("comment") == _MARK
+    return False

@@ -9,7 +9,7 @@ from vocaltract.limits import DEFAULT_LIMITS, Limits
 from vocaltract.media.sound_track import with_sound
 from vocaltract.media.video import Video, decode_video
 from vocaltract.model_folder.catalogue import read_manifest
-from vocaltract.model_folder.graphs import DEFAULT_RUNTIME, Runtime, open_session
+from vocaltract.model_folder.graphs import DEFAULT_RUNTIME, Runtime, check_axes, open_session, trial_run
 from vocaltract.model_folder.manifest import GRAPH_FILE, VcvManifest
 from vocaltract.mri.classification import Classification, Token, best_first
 from vocaltract.mri.imaging import VIEW_SIZE, Placement
@@ -31,6 +31,7 @@ _CUT_CLIP_SECONDS, _LONGEST_CLIP_SECONDS = 1.3, 2.5
 # A quarter of what the subtlest real token shows, and far above a still picture's noise.
 _LEAST_MOVEMENT = 0.025
 _LEAST_SPEAKING = 0.2
+_REGISTERED_OUTPUTS = ["logits", "speaking", "focus"]
 
 
 class VcvModel:
@@ -44,11 +45,12 @@ class VcvModel:
         self.limits = limits
         self._graph = open_session(folder / GRAPH_FILE, runtime)
         self._locator = open_session(folder / LOCATOR_FILE, runtime)
-
-    def warm_up(self) -> None:
-        views = np.zeros((1, PAPER_FRAMES, VIEW_SIZE, VIEW_SIZE), np.float32)
-        self.locate(views[0])
-        self._graph.run(None, {"views": views})
+        with trial_run(folder):
+            views = np.zeros((1, PAPER_FRAMES, VIEW_SIZE, VIEW_SIZE), np.float32)
+            self.locate(views[0, :1])
+            names = ["logits"] if self.manifest.frames == "whole" else _REGISTERED_OUTPUTS
+            logits = self._graph.run(names, {"views": views})[0][0]
+            check_axes({"logits": logits}, "logits", (len(self.manifest.labels), "`labels`"))
 
     def classify(
         self, data: bytes, *, fps: float | None = None, split: bool | None = None, use_sound: bool = False
@@ -85,9 +87,7 @@ class VcvModel:
             return self._token(span, self._graph.run(["logits"], {"views": whole_frames(video, span)})[0][0])
         placement = refine(video.mean_frame(*span), placement, self.locate).placement
         times = view_times(video, span)
-        outputs = self._graph.run(
-            ["logits", "speaking", "focus"], {"views": registered_views(video, times, placement)}
-        )
+        outputs = self._graph.run(_REGISTERED_OUTPUTS, {"views": registered_views(video, times, placement)})
         logits, speaking, focus = (each.mean(0) for each in outputs)
         if speaking.max() < _LEAST_SPEAKING:
             return None

@@ -1,28 +1,18 @@
 """The 51 VCV labels, and the sounds that they are made of."""
 
+from vocaltract.phonemes import sounds
+
 VOWELS = ("a", "i", "u")
-PLACES = {
-    "p": "bilabial",
-    "t": "alveolar",
-    "k": "velar",
-    "b": "bilabial",
-    "d": "alveolar",
-    "g": "velar",
-    "th": "dental",
-    "s": "alveolar",
-    "sh": "postalveolar",
-    "m": "bilabial",
-    "n": "alveolar",
-    "l": "alveolar",
-    "f": "labiodental",
-    "r": "postalveolar",
-    "h": "glottal",
-    "w": "labiovelar",
-    "j": "palatal",
-}
-CONSONANTS = tuple(PLACES)
+CONSONANTS = ("p", "t", "k", "b", "d", "g", "th", "s", "sh", "m", "n", "l", "f", "r", "h", "w", "j")
 LABELS = tuple(vowel + consonant + vowel for consonant in CONSONANTS for vowel in VOWELS)
-VOICED_TWIN = {"p": "b", "t": "d", "k": "g"}
+_SPELLED_APART = {"g": "ɡ", "th": "θ", "sh": "ʃ", "r": "ɹ"}
+PHONEMES = {consonant: _SPELLED_APART.get(consonant, consonant) for consonant in CONSONANTS}
+VOICED_TWIN = {
+    voiceless: voiced
+    for voiceless in CONSONANTS
+    for voiced in CONSONANTS
+    if sounds.VOICED_TWIN.get(PHONEMES[voiceless]) == PHONEMES[voiced]
+}
 
 
 def vowel_of(label: str) -> str | None:
@@ -37,4 +27,5 @@ def consonant_of(label: str) -> str | None:
 
 def place_of(label: str) -> str | None:
     """The place of articulation of a label's consonant."""
-    return PLACES.get(consonant_of(label) or "")
+    phoneme = PHONEMES.get(consonant_of(label) or "")
+    return sounds.CONSONANTS[phoneme].place if phoneme else None

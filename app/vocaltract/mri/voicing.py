@@ -15,7 +15,7 @@ _PITCH_LAGS = slice(SAMPLE_RATE // 400, SAMPLE_RATE // 70)
 _FIRST_VOWEL, _RELEASE = (-0.25, -0.08), (0.02, 0.2)
 # English p, t and k are told from b, d and g by a delay of about this long before the voice returns.
 _BOUNDARY_SECONDS, _SPREAD_SECONDS = 0.05, 0.015
-# Echo and scanner noise mislead the cue about once in 20 stops, so it is never surer than that.
+# Echo and scanner noise can mislead the cue, so it is never surer than 20 to 1.
 _MOST_LOG_ODDS = 3
 
 

@@ -58,7 +58,7 @@ class Service:
         self.inverter.warm_up()
         for name, manifest in self.catalogue.manifests.items():
             if manifest.task == "vcv":
-                self.vcv_model(name).warm_up()
+                self.vcv_model(name)
             elif manifest.live:
                 stream = LiveStream(self.live_model(name), 48_000)
                 stream.feed(bytes(9600))
