@@ -1,12 +1,15 @@
 import csv
 import io
 import json
+from typing import get_args
 
 import av
 import numpy as np
 import pytest
 from PIL import Image
 
+from vocaltract.cli.terminal import AlphabetOption, DialectOption
+from vocaltract.inverter import Alphabet, Dialect
 from vocaltract.media.audio import decode_audio
 
 
@@ -108,3 +111,15 @@ def test_serve_passes_its_options_on(run, monkeypatch):
     monkeypatch.setattr("vocaltract.http.server.serve", lambda **options: calls.append(options))
     run("serve", "--port", 8123)
     assert calls == [{"host": None, "port": 8123}]
+
+
+def test_options_offer_what_the_library_takes():
+    for option, kind in ((AlphabetOption, Alphabet), (DialectOption, Dialect)):
+        assert get_args(option)[0] == kind | None
+
+
+def test_a_dialect_is_passed_on_and_a_guess_is_told(run):
+    result = run("invert", "--text", "roo /hed/", "--dialect", "en-GB", "-f", "csv")
+    assert "Guessed 'roo' as /ɹ u/." in result.stderr
+    assert ",ɛ," in result.stdout
+    assert "ɛ" in run("compare", "ah.wav", "/hed/", "--dialect", "en-GB").stdout

@@ -64,7 +64,7 @@ def test_the_service_does_every_job(home, launch, clip, voice, encode):
         opus = encode([0.1, -0.1] * 24_000, 48_000, "webm", "libopus")
         assert len(server.post("/invert", files={"audio": opus}).json()["contours"]["tongue"]) == 50
         assert server.post("/invert", json={"phonemes": "ɑ p ɑ"}).json()["phones"][1]["symbol"] == "p"
-        assert server.post("/invert", json={"text": "21 rabbits"}).json()["source"] == "phonemes"
+        assert server.post("/invert", json={"text": "21 Peppas"}).json()["source"] == "phonemes"
         sounds = server.post("/compare", files={"audio": clip}, data={"text": "key"}).json()["sounds"]
         assert [sound["symbol"] for sound in sounds] == ["k", "i"]
         video = encode_video(phantom_frames(25), 25)

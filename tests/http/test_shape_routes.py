@@ -174,3 +174,14 @@ def test_a_form_without_its_closing_boundary_is_refused(server, detail, clip, mi
 @pytest.mark.parametrize("phonemes", [["ɑ", *[0] * 9999], [{"symbol": "ɑ", "start": 0}] * 9999])
 def test_checking_a_list_stops_at_its_first_wrong_item(server, detail, phonemes):
     assert detail(server.post("/invert", json={"phonemes": phonemes}), 422).count("phonemes.") == 1
+
+
+def test_a_dialect_is_passed_on_and_a_guess_is_told(server, clip, detail):
+    assert "ɛ" in detail(server.post("/invert", json={"phonemes": "/hed/"}), 422)
+    assert spoken(server.post("/invert", json={"phonemes": "/hed/", "dialect": "en-GB"}).json()) == list(
+        "hɛd"
+    )
+    fields = {"text": "roo /hed/", "dialect": "en-GB"}
+    reply = server.post("/compare", files={"audio": clip}, data=fields).json()
+    assert [sound["symbol"] for sound in reply["sounds"]] == list("ɹuhɛd")
+    assert reply["guessed"] == [{"text": "roo", "phonemes": ["ɹ", "u"]}]

@@ -24,7 +24,7 @@ def test_frames_come_in_order_and_as_many_as_invert_gives(server, voice, wav):
         for name, expected in whole[group].items():
             frames = np.concatenate([message[group][name] for message in messages])
             np.testing.assert_allclose(frames, expected, atol=0.011)
-    for name in ("model", "frame_rate", "units", "fixed"):
+    for name in ("model", "frame_rate", "units", "touching_mm", "fixed"):
         assert messages[0][name] == whole[name]
         assert name not in messages[1]
 

@@ -71,10 +71,10 @@ def test_an_old_attempt_is_not_judged_against_a_new_target(page, embed, until):
 
 
 def test_bad_input_shows_the_services_message_as_text(page, embed, upload):
-    embed('text="zzxqy" target="<b>key</b>"', state="error")
+    embed('text="привет" target="<b>key</b>"', state="error")
     expect(page.get_by_text("Target: <b>key</b>")).to_be_visible()
-    embed('text="zzxqy"', state="error")
-    expect(page.get_by_role("alert")).to_contain_text("zzxqy")
+    embed('text="привет"', state="error")
+    expect(page.get_by_role("alert")).to_contain_text("привет")
     expect(page.locator(".tongue.tissue")).to_be_visible()
     upload({"name": "notes.wav", "mimeType": "audio/wav", "buffer": b"not a sound"})
     expect(page.get_by_role("alert")).to_contain_text(re.compile("audio|sound|recording"))
@@ -116,3 +116,11 @@ def test_a_token_opens_a_keyed_service_and_its_loss_ends_the_live_view(
     reach("error")
     assert last_error(page) == "server-lost"
     assert page.evaluate("tracks[0].readyState") == "ended"
+
+
+def test_a_target_may_be_phonemes_and_a_guess_is_shown(page, embed, upload, until, speech_file):
+    embed('target="/s/ roo /hed/" dialect="en-GB"')
+    upload(speech_file)
+    until("seen['vt-load'].at(-1).sounds")
+    assert page.evaluate("seen['vt-load'].at(-1).sounds.map(({ symbol }) => symbol)") == list("sɹuhɛd")
+    expect(page.locator("[part=status]")).to_contain_text("Guessed from the spelling: roo as /ɹu/.")

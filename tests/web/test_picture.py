@@ -71,6 +71,17 @@ def test_contact_voice_and_nasal_air_follow_the_sound(page, embed, frame):
         assert (air > 200) == nasal, symbol
 
 
+def test_the_service_says_what_touches(page, embed, frame):
+    embed('text="my baby map"')
+    apertures = page.evaluate("tract.clip.tractVariables.lip_aperture")
+    shown = []
+    for _ in apertures:
+        shown.append("Lips together" in frame()["contacts"])
+        page.evaluate("tract.step()")
+    assert shown == [aperture == 0 for aperture in apertures]
+    assert any(shown)
+
+
 def test_the_compact_reply_gives_the_shapes_of_the_json_reply(page, embed, service):
     embed('text="rabbit"')
     reply = service.post("/invert?outlines=true", json={"text": "rabbit"}).json()

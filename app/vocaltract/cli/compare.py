@@ -17,6 +17,7 @@ from vocaltract.cli.terminal import (
     OverwriteOption,
     PhonemesOption,
     TextOption,
+    say_remarks,
 )
 
 if TYPE_CHECKING:
@@ -60,6 +61,7 @@ def compare(
         models_dir=models_dir,
         limits=Limits.from_environment(),
     )
+    say_remarks(comparison, None)
     if path:
         with whole_file(path) as file:
             write_json(comparison.as_dict(outlines=outlines), file)

@@ -21,6 +21,7 @@ from vocaltract.cli.terminal import (
     TextOption,
     describe,
     say,
+    say_remarks,
 )
 from vocaltract.errors import InputError
 
@@ -84,6 +85,7 @@ def invert(
             dialect=dialect,
             model=name,
         )
+        say_remarks(inversion, path)
         if chosen == "json":
             formats.write_json(inversion.as_dict(outlines=outlines), file)
         elif chosen == "csv":

@@ -4,18 +4,24 @@ import functools
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Literal, ParamSpec
+from typing import TYPE_CHECKING, Annotated, Literal, ParamSpec
 
 import typer
 
 from vocaltract.errors import VocalTractError
 
+if TYPE_CHECKING:
+    from vocaltract import Comparison, Inversion
+
 _Arguments = ParamSpec("_Arguments")
 
-TextOption = Annotated[str | None, typer.Option("--text", help="English text.")]
-PhonemesOption = Annotated[str | None, typer.Option("--phonemes", help="Phonemes in IPA or ARPAbet.")]
+TextOption = Annotated[
+    str | None, typer.Option("--text", help="English text, and /phonemes/ between slashes.")
+]
+PhonemesOption = Annotated[str | None, typer.Option("--phonemes", help="Phonemes in IPA, ARPAbet or SAMPA.")]
 AlphabetOption = Annotated[
-    Literal["ipa", "arpabet"] | None, typer.Option(help="How to read phonemes that could be either.")
+    Literal["ipa", "arpabet", "sampa"] | None,
+    typer.Option(help="How to read phonemes that the symbols leave open."),
 ]
 DialectOption = Annotated[
     Literal["en-US", "en-GB"] | None, typer.Option(help="Whose conventions the phonemes follow.")
@@ -34,6 +40,16 @@ OutlinesOption = Annotated[bool, typer.Option("--outlines", help="Add the jaw an
 def say(message: str) -> None:
     """To standard error, with any control character in a file's name made harmless."""
     print("".join(each if each.isprintable() else repr(each)[1:-1] for each in message), file=sys.stderr)
+
+
+def say_remarks(result: "Inversion | Comparison", subject: Path | None) -> None:
+    """A table, a CSV file or a picture has no place for them."""
+    start = f"{subject}: " if subject else ""
+    for guess in result.guessed:
+        say(f"{start}Guessed {guess.text!r} as /{' '.join(guess.phonemes)}/.")
+    for mismatch in result.mismatches:
+        words = f": {mismatch.text!r}" if mismatch.text else "."
+        say(f"{start}At {mismatch.start:.1f} s, {mismatch.kind.replace('_', ' ')}{words}")
 
 
 def describe(error: Exception) -> str:

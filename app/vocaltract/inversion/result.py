@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from vocaltract.phonemes.remarks import Guess, Mismatch
 from vocaltract.phonemes.symbols import Phone
+from vocaltract.tract.gaps import TOUCHING_MM
 from vocaltract.units import Floats
 
 Source = Literal["audio", "phonemes"]
@@ -62,6 +63,7 @@ class Inversion:
             "source": self.source,
             "frame_rate": self.frame_rate,
             "units": "mm",
+            "touching_mm": TOUCHING_MM,
             "contours": self.contours,
             **({"outlines": self.outlines} if outlines else {}),
             "fixed": self.fixed,

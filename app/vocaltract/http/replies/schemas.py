@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 from vocaltract.phonemes.remarks import Guess, Mismatch
 from vocaltract.phonemes.symbols import Phone
 from vocaltract.practice.comparison import SoundComparison
+from vocaltract.tract.gaps import TOUCHING_MM
 
 Point = Annotated[list[float], Field(min_length=2, max_length=2, description="x to the back, y up, in mm.")]
 Line = list[Point]
@@ -24,6 +25,7 @@ class Shapes(BaseModel):
     source: Literal["audio", "phonemes"]
     frame_rate: int = Field(examples=[50])
     units: Literal["mm"]
+    touching_mm: float = Field(description="Lines closer than this touch.", examples=[TOUCHING_MM])
     contours: dict[str, list[Line]] = Field(
         description="A line for each frame, by articulator.", examples=[{"tongue": _TWO_FRAMES}]
     )

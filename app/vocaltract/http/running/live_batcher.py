@@ -10,6 +10,7 @@ from vocaltract.http.replies.json_pieces import to_json
 from vocaltract.http.replies.shapes import MM_DECIMALS, rounded, rounded_shares
 from vocaltract.inversion.live import LiveFrames, LiveStream
 from vocaltract.inversion.model import InversionModel
+from vocaltract.tract.gaps import TOUCHING_MM
 
 # Among many streams, batches start this far apart. Back to back they are small, and fill a core.
 _CROWDED_PERIOD_SECONDS = 0.004
@@ -65,6 +66,6 @@ def _message(model: InversionModel, frames: LiveFrames, outlines: bool) -> str:
     if outlines:
         message["outlines"] = dict(zip(manifest.outlines, shapes[count:], strict=True))
     if frames.first_frame == 0:
-        fixed = rounded(model.fixed)
-        message |= {"model": model.name, "frame_rate": manifest.frame_rate, "units": "mm", "fixed": fixed}
+        message |= {"model": model.name, "frame_rate": manifest.frame_rate, "fixed": rounded(model.fixed)}
+        message |= {"units": "mm", "touching_mm": TOUCHING_MM}
     return to_json(message).decode()
