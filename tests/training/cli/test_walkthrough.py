@@ -74,7 +74,8 @@ def test_from_a_corpus_to_a_served_model(here, cli, take):
     closures = [round((start + end) * 25) for start, end, label in takes[0].phones if label == "p_cl"]
     assert np.median(np.take(drawn["tract_variables"]["lip_aperture"], closures)) < 0.5
     spoken = [phone["symbol"] for phone in aligned["phones"] if phone["symbol"] != "sil"]
-    assert spoken == ["p_cl", "p", "a", "t_cl", "t", "i"]
+    assert "?" in spoken, "the recording says far more than the request names"
+    assert [symbol for symbol in spoken if symbol != "?"] == ["p_cl", "p", "a", "t_cl", "t", "i"]
 
 
 def test_two_processes_under_torchrun(here, french):

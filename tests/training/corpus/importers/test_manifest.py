@@ -138,7 +138,8 @@ def test_contours_in_a_table(here, one):
 @pytest.mark.parametrize(
     ("language", "labels", "symbols"),
     [
-        ("en", "sp HH AH0 y OW1 pcl p {NS}", "sil h ə j oʊ p_cl p {NS}"),
+        ("en", "sp HH AH0 y OW1 pcl p {NS}", "sil h ə j oʊ p_cl p sil"),
+        ("en", "[SIL] D @ k { t", "sil ð ə k æ t"),
         ("en", "ˈɑː t͡ʃ g ʔ", "ɑ tʃ ɡ ʔ"),
         ("de", "ˈa aː c\u0327 t͡s g", "a aː ç ts ɡ"),
     ],
@@ -147,3 +148,9 @@ def test_labels_of_other_languages(here, one, language, labels, symbols):
     one.write_textgrid(here / "b.TextGrid", [(n / 10, (n + 1) / 10, x) for n, x in enumerate(labels.split())])
     phones = read_annotation(here / "b.TextGrid", language, None).phones
     assert [phone.symbol for phone in phones[:-1]] == symbols.split()
+
+
+def test_a_tier_from_webmaus_is_sampa(here, textgrid):
+    intervals = [(0, 0.1, "T"), (0.1, 0.2, "V"), (0.2, 0.3, "m")]
+    (here / "a.TextGrid").write_text(textgrid({"ORT-MAU": [(0, 0.3, "thumb")], "MAU": intervals}))
+    assert [phone.symbol for phone in read_annotation(here / "a.TextGrid", "en", None).phones] == list("θʌm")

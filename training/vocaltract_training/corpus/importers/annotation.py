@@ -10,10 +10,11 @@ from itertools import groupby
 from pathlib import Path
 
 from vocaltract.errors import InputError
-from vocaltract.phonemes.alphabets.non_speech import is_silence
+from vocaltract.phonemes.alphabets.choice import alphabet_of
+from vocaltract.phonemes.alphabets.non_speech import is_silence, non_speech
 from vocaltract.phonemes.alphabets.notation import Alphabet, Notation, fold
 from vocaltract.phonemes.alphabets.sampa import FRENCH_SAMPA
-from vocaltract.phonemes.alphabets.textgrid import PHONE_TIER_NAME, interval_tiers
+from vocaltract.phonemes.alphabets.textgrid import PHONE_TIER_NAME, interval_tiers, read_textgrid
 from vocaltract.phonemes.symbols import CLOSURE, ENGLISH, SILENCE, Phone
 from vocaltract.phonemes.timing import read_intervals
 from vocaltract_training.common.naming import naming
@@ -34,7 +35,7 @@ class Annotation:
 
 def _symbol(label: str, language: str, alphabets: Sequence[Alphabet]) -> str:
     """A label that the language's table does not have stays as it is: the inventory is the corpus's."""
-    if is_silence(label):
+    if is_silence(label) or non_speech(label, among_clusters=language != "en") == SILENCE:
         return SILENCE
     label = re.sub(r"[\sˈˌ]", "", label)
     if language == "fr":
@@ -58,16 +59,26 @@ def _in_ipa(intervals: Sequence[Phone], language: str) -> list[Phone]:
     return read_intervals(phones, Notation([SILENCE, *symbols.values()]), limits=OWN_FILES)
 
 
-def _from_textgrid(path: Path, tier: str | None) -> Annotation:
-    tiers = interval_tiers(path.read_bytes())
+def _may_be_sampa(name: str, intervals: Sequence[Phone]) -> bool:
+    with suppress(InputError):
+        return name.upper() == "MAU" or alphabet_of([each.symbol.strip() for each in intervals]) == "sampa"
+    return False
+
+
+def _from_textgrid(path: Path, language: str, tier: str | None) -> Annotation:
+    tiers = interval_tiers(data := path.read_bytes())
     if tier:
-        phones = [intervals for name, intervals in tiers if name.lower() == tier.lower()]
+        phones = [each for each in tiers if each[0].lower() == tier.lower()]
     else:
-        phones = [intervals for name, intervals in tiers if len(tiers) == 1 or PHONE_TIER_NAME.search(name)]
+        phones = [each for each in tiers if len(tiers) == 1 or PHONE_TIER_NAME.search(each[0])]
     if len(phones) != 1:
         raise InputError(f"Name the phone tier with --tier: {', '.join(repr(name) for name, _ in tiers)}.")
     sentences = next((intervals for name, intervals in tiers if _SENTENCE_TIER_NAME.search(name)), [])
-    return Annotation(phones[0], sentences)
+    name, intervals = phones[0]
+    # Label by label, SAMPA's T and V would pass for ARPAbet's.
+    if language == "en" and _may_be_sampa(name, intervals):
+        intervals = read_textgrid(data, _ENGLISH, name, limits=OWN_FILES)
+    return Annotation(intervals, sentences)
 
 
 def _from_trans(path: Path) -> Annotation:
@@ -86,6 +97,6 @@ def _from_trans(path: Path) -> Annotation:
 
 def read_annotation(path: Path, language: str, tier: str | None) -> Annotation:
     with naming(path):
-        raw = _from_trans(path) if path.suffix.lower() == ".trans" else _from_textgrid(path, tier)
+        raw = _from_trans(path) if path.suffix.lower() == ".trans" else _from_textgrid(path, language, tier)
         sentences = [sentence for sentence in raw.sentences if not is_silence(sentence.symbol)]
         return Annotation(_in_ipa(raw.phones, language), sentences)
