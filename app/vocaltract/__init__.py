@@ -8,7 +8,8 @@ from vocaltract.errors import InputError, LimitError, ModelError, VocalTractErro
 
 if TYPE_CHECKING:
     from vocaltract.inversion.result import Inversion
-    from vocaltract.library import classify_vcv, compare, invert
+    from vocaltract.library.speech import compare, invert
+    from vocaltract.library.vcv import classify_vcv
     from vocaltract.limits import Limits
     from vocaltract.phonemes.symbols import Phone
     from vocaltract.practice.comparison import Comparison, SoundComparison
@@ -38,9 +39,9 @@ _MODULES = {
     "Limits": "limits",
     "Phone": "phonemes.symbols",
     "SoundComparison": "practice.comparison",
-    "classify_vcv": "library",
-    "compare": "library",
-    "invert": "library",
+    "classify_vcv": "library.vcv",
+    "compare": "library.speech",
+    "invert": "library.speech",
 }
 
 

@@ -143,5 +143,5 @@ def test_command_prints_json_and_writes_a_textgrid(head, tmp_path):
 
 
 def test_serving_imports_no_training_library():
-    code = "import sys, vocaltract.library; print({'torch', 'scipy', 'matplotlib'} & set(sys.modules))"
+    code = "import sys, vocaltract.library.vcv; print({'torch', 'scipy', 'matplotlib'} & set(sys.modules))"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"

@@ -39,8 +39,8 @@ def classify_vcv(
     overwrite: OverwriteOption = False,
 ) -> None:
     """Labels for the vowel-consonant-vowel tokens in a real-time MRI clip or a whole recording."""
-    from vocaltract import library
     from vocaltract.cli.formats import write_json
+    from vocaltract.library import vcv
     from vocaltract.limits import Limits
 
     path = None
@@ -48,7 +48,7 @@ def classify_vcv(
         path, form = plan_output(
             output, get_args(Format), form, stem=video.stem, inputs=[video], overwrite=overwrite
         )
-    result = library.classify_vcv(
+    result = vcv.classify_vcv(
         video,
         fps=fps,
         split=split,

@@ -41,8 +41,8 @@ def compare(
     overwrite: OverwriteOption = False,
 ) -> None:
     """Compare an attempt with its target, sound by sound. The output is JSON, with both shapes."""
-    from vocaltract import library
     from vocaltract.cli.formats import write_json
+    from vocaltract.library import speech
     from vocaltract.limits import Limits
 
     path = None
@@ -50,7 +50,7 @@ def compare(
         path, _ = plan_output(
             output, ["json"], stem=attempt.stem, inputs=[attempt, target], overwrite=overwrite
         )
-    comparison = library.compare(
+    comparison = speech.compare(
         attempt,
         target,
         text=text,

@@ -2,16 +2,18 @@
 
 import csv
 import io
-from typing import Any, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 import numpy as np
 import orjson
 
 from vocaltract.errors import InputError
-from vocaltract.inversion.result import Inversion
 from vocaltract.phonemes.symbols import SILENCE
 from vocaltract.phonemes.timing import frames_of
 from vocaltract.units import Floats
+
+if TYPE_CHECKING:
+    from vocaltract.inversion.result import Inversion
 
 _DECIMALS = 2
 _FORMULA_STARTS = ("=", "+", "-", "@")
@@ -26,7 +28,7 @@ def _rounded(values: Floats) -> orjson.Fragment:
     return orjson.Fragment(orjson.dumps(values.round(_DECIMALS), option=orjson.OPT_SERIALIZE_NUMPY))
 
 
-def write_csv(inversion: Inversion, file: BinaryIO, *, outlines: bool = False) -> None:
+def write_csv(inversion: "Inversion", file: BinaryIO, *, outlines: bool = False) -> None:
     """A row a frame. The byte order mark makes spreadsheets read the IPA."""
     shares = {"voicing": inversion.voicing, "confidence": inversion.confidence}
     series = {name: each for name, each in (shares | inversion.tract_variables).items() if each is not None}
@@ -58,7 +60,7 @@ def _cells(*cells: object) -> str:
     return text.getvalue().removesuffix("\r\n")
 
 
-def write_picture(inversion: Inversion, file: BinaryIO, seconds: float | None = None) -> None:
+def write_picture(inversion: "Inversion", file: BinaryIO, seconds: float | None = None) -> None:
     """A PNG of the frame at an instant, or else of each phone."""
     from vocaltract.drawing.picture import draw_frame, draw_sheet
 

@@ -51,7 +51,7 @@ def invert(
 ) -> None:
     """Contours for recordings, text, phonemes or TextGrids: as JSON, CSV, a picture or a video."""
     from vocaltract.cli import formats
-    from vocaltract.library import inverter_for
+    from vocaltract.library.speech import inverter_for
     from vocaltract.limits import Limits
     from vocaltract.media.audio import decode_audio
     from vocaltract.media.files import read_file

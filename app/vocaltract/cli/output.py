@@ -111,8 +111,8 @@ def _is_device(path: Path) -> bool:
 
 
 def _is_result(path: Path) -> bool:
+    if path.resolve().suffix.lower() in _RESULT_SUFFIXES or not path.stat().st_size:
+        return True
     from vocaltract.drawing.video import is_drawn_video
 
-    return (
-        path.resolve().suffix.lower() in _RESULT_SUFFIXES or not path.stat().st_size or is_drawn_video(path)
-    )
+    return is_drawn_video(path)

@@ -35,7 +35,7 @@ def training_command(command: Callable[_Arguments, None]) -> Callable[_Arguments
         if missing := [name for name in _EXTRA if find_spec(name) is None]:
             raise VocalTractError(
                 f"Training needs {', '.join(missing)}. "
-                'Install the extra: pip install "vocaltract[train]", or ".[train]" in a checkout.'
+                'Install the extra: in a clone of the project, pip install ".[train]"'
             )
         command(*arguments, **options)
 

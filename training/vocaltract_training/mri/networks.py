@@ -8,12 +8,11 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from vocaltract.mri.imaging import LOCATOR_ZOOM, VIEW_SIZE
-from vocaltract.mri.labels import CONSONANTS, VOWELS
+from vocaltract.mri.labels import CONSONANTS, PHONEMES, VOWELS
 from vocaltract.phonemes.symbols import ENGLISH
 
 _FEATURES = 128
-_SPELLED_APART = {"g": "ɡ", "th": "θ", "sh": "ʃ", "r": "ɹ"}
-CONSONANT_PHONEMES = [_SPELLED_APART.get(consonant, consonant) for consonant in CONSONANTS]
+CONSONANT_PHONEMES = list(PHONEMES.values())
 
 
 def _convolution(inputs: int, outputs: int, kernel: int = 3, stride: int = 1) -> nn.Module:
