@@ -25,6 +25,10 @@ from vocaltract.phonemes.text.lexicon import pronunciations
 from vocaltract.phonemes.timing import cut_to, with_typical_times
 from vocaltract.phonemes.transcript import Script, usual_symbols
 from vocaltract.practice.comparison import Comparison, compare_with_recording, compare_with_transcript
+from vocaltract.practice.hearing import Hearing
+from vocaltract.practice.judge import Judge
+from vocaltract.practice.judge import Strictness as Strictness
+from vocaltract.practice.listener import Listener, listens_for
 from vocaltract.units import SAMPLE_RATE, Floats
 
 Audio = bytes | Floats  # a file's bytes, or samples at 16 kHz
@@ -46,6 +50,7 @@ class Inverter:
             if isinstance(each, InversionManifest)
         }
         self._models: dict[str, InversionModel] = {}
+        self._listeners: dict[str, Listener] = {}
         self._loading = threading.Lock()
 
     def model(self, name: str) -> InversionModel:
@@ -54,9 +59,25 @@ class Inverter:
                 self._models[name] = InversionModel(self.catalogue.folder(name, "inversion"), self.runtime)
             return self._models[name]
 
+    def judge(self, model: InversionModel, strictness: Strictness = "normal") -> Judge:
+        """With the last listener in the catalogue that fits the model, so that a user's own comes first."""
+        for name, manifest in reversed(self.catalogue.manifests.items()):
+            if manifest.task == "listening" and listens_for(manifest, model.manifest):
+                return Judge(model.manifest, self._listener(name), strictness)
+        return Judge(model.manifest, None, strictness)
+
+    def _listener(self, name: str) -> Listener:
+        with self._loading:
+            if name not in self._listeners:
+                self._listeners[name] = Listener(self.catalogue.folders[name], self.runtime)
+            return self._listeners[name]
+
     def warm_up(self) -> None:
-        """Loads, checks and runs every inversion model, so that no request is the slow first one."""
+        """Loads, checks and runs every model that it uses, so that no request is the slow first one."""
         pronunciations("ready")
+        for name, manifest in self.catalogue.manifests.items():
+            if manifest.task == "listening":
+                self._listener(name)
         for model in map(self.model, self._manifests):
             if model.takes_audio:
                 model.from_samples(np.zeros(SAMPLE_RATE // 2, np.float32))
@@ -97,10 +118,10 @@ class Inverter:
         if script.phones:
             phones, mismatches = script.phones_within(seconds), []
         else:
-            listener = self._listener(chosen, script)
-            heard = inversion if inversion and listener is chosen else listener.from_samples(samples)
+            recogniser = self._recogniser(chosen, script)
+            heard = inversion if inversion and recogniser is chosen else recogniser.from_samples(samples)
             assert heard.log_posteriors is not None
-            aligned = align(heard.log_posteriors, script, listener.manifest.inventory, heard.frame_rate)
+            aligned = align(heard.log_posteriors, script, recogniser.manifest.inventory, heard.frame_rate)
             phones, mismatches = cut_to(aligned.phones, seconds), aligned.mismatches
         inversion = inversion or chosen.from_phones(phones, seconds)
         return replace(inversion, phones=phones, guessed=script.guessed, mismatches=mismatches)
@@ -114,29 +135,32 @@ class Inverter:
         recording: Audio | None = None,
         alphabet: Alphabet | None = None,
         dialect: Dialect | None = None,
+        strictness: Strictness = "normal",
         model: str | None = None,
     ) -> Comparison:
         """An attempt against a target: text, phonemes, or a model recording with or without its words."""
         chosen = self.model(model or DEFAULT_AUDIO_MODEL)
         script = read_script(PhonemeReader(chosen.notation, alphabet, dialect), self.limits, text, phonemes)
-        listener = self._listener(chosen, script)
+        recogniser = self._recogniser(chosen, script)
+        judge = self.judge(recogniser, strictness)
         if recording is None:
             if script is None:
                 raise InputError("There is no target. Send text, phonemes or a model recording.")
-            drawer = self._drawer(chosen, listener, script)
-            return compare_with_transcript(
-                self._hear(attempt, "attempt", listener), script, listener.manifest, drawer
-            )
-        heard, target = self._hear(attempt, "attempt", listener), self._hear(recording, "target", listener)
-        return compare_with_recording(heard, target, listener.manifest, script)
+            drawer = self._drawer(chosen, recogniser, script)
+            heard = self._hear(attempt, "attempt", recogniser, judge)
+            return compare_with_transcript(heard, script, judge, drawer)
+        heard = self._hear(attempt, "attempt", recogniser, judge)
+        return compare_with_recording(
+            heard, self._hear(recording, "target", recogniser, judge), judge, script
+        )
 
-    def _hear(self, audio: Audio, role: str, listener: InversionModel) -> Inversion:
+    def _hear(self, audio: Audio, role: str, recogniser: InversionModel, judge: Judge) -> Hearing:
         seconds = min(self.limits.max_seconds, self.limits.max_compare_seconds)
         try:
             samples = self._samples(audio, self.limits.model_copy(update={"max_seconds": seconds}))
         except InputError as error:
             raise type(error)(f"In the {role}: {error}") from error
-        return listener.from_samples(samples)
+        return judge.hear(recogniser.from_samples(samples), samples)
 
     @staticmethod
     def _samples(audio: Audio, limits: Limits) -> Floats:
@@ -150,7 +174,7 @@ class Inverter:
         self.limits.check_seconds(phones[-1].end, f"The sequence, which takes {phones[-1].end:.0f} s to say,")
         return phones
 
-    def _listener(self, chosen: InversionModel, script: Script | None) -> InversionModel:
+    def _recogniser(self, chosen: InversionModel, script: Script | None) -> InversionModel:
         """The audio model that tells where each phoneme lies."""
         if found := self._companion(chosen, DEFAULT_AUDIO_MODEL, script, lambda model: model.hears_phonemes):
             return found
@@ -159,16 +183,16 @@ class Inverter:
             "Send a TextGrid or timed phonemes, or add an audio model trained on the same corpus."
         )
 
-    def _drawer(self, chosen: InversionModel, listener: InversionModel, script: Script) -> InversionModel:
+    def _drawer(self, chosen: InversionModel, recogniser: InversionModel, script: Script) -> InversionModel:
         """The phoneme model that draws a target on the same anatomy as the attempt."""
 
         def suits(model: InversionModel) -> bool:
-            return not model.takes_audio and model.manifest.fixed == listener.manifest.fixed
+            return not model.takes_audio and model.manifest.fixed == recogniser.manifest.fixed
 
         if found := self._companion(chosen, DEFAULT_PHONEME_MODEL, script, suits):
             return found
         raise InputError(
-            f"No phoneme model here shares the anatomy and the phonemes of {listener.name}. "
+            f"No phoneme model here shares the anatomy and the phonemes of {recogniser.name}. "
             "Send a model recording as the target, or add a phoneme model trained on the same corpus."
         )
 

@@ -59,7 +59,7 @@ def home(programs, tmp_path, monkeypatch):
 def test_the_service_does_every_job(home, launch, clip, voice, encode):
     with launch(["vocaltract", "serve"]) as server:
         server.wait_until_ready()
-        assert len(server.get("/models").json()["models"]) == 4
+        assert len(server.get("/models").json()["models"]) == 5
         assert len(server.post("/invert", content=clip).json()["contours"]["tongue"]) == 50
         opus = encode([0.1, -0.1] * 24_000, 48_000, "webm", "libopus")
         assert len(server.post("/invert", files={"audio": opus}).json()["contours"]["tongue"]) == 50

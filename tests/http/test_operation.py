@@ -31,7 +31,7 @@ def client(tmp_path_factory):
 def test_the_service_binds_to_loopback_and_describes_its_models(server):
     assert server.host == "127.0.0.1"
     models = {model["name"]: model for model in server.get("/models").json()["models"]}
-    assert models.keys() == {"english-audio", "english-live", "english-phonemes", "vcv"}
+    assert models.keys() == {"english-audio", "english-listener", "english-live", "english-phonemes", "vcv"}
     assert all(model["data_sources"] for model in models.values())
     assert "swagger" in server.get("/docs").text
 

@@ -185,3 +185,10 @@ def test_a_dialect_is_passed_on_and_a_guess_is_told(server, clip, detail):
     reply = server.post("/compare", files={"audio": clip}, data=fields).json()
     assert [sound["symbol"] for sound in reply["sounds"]] == list("ɹuhɛd")
     assert reply["guessed"] == [{"text": "roo", "phonemes": ["ɹ", "u"]}]
+
+
+def test_compare_gives_a_verdict_and_takes_a_strictness(server, wav, detail):
+    request = {"files": {"audio": wav(bytes(32_000))}, "data": {"text": "key", "strictness": "strict"}}
+    assert server.post("/compare", **request).json()["verdict"] == "no_speech"
+    request["data"]["strictness"] = "harsh"
+    assert "lenient" in detail(server.post("/compare", **request), 422)

@@ -8,6 +8,7 @@ from vocaltract.inversion.model import InversionModel
 from vocaltract.model_folder.catalogue import SHIPPED, Catalogue, find_model
 from vocaltract.model_folder.graphs import Runtime
 from vocaltract.mri.classifier import VcvModel
+from vocaltract.practice.listener import Listener
 
 
 @pytest.fixture
@@ -72,6 +73,7 @@ def test_an_unknown_provider(folder):
         ("english-audio", "fixed", lambda _: {}, "hard_palate"),
         ("english-live", "live", lambda window: window | {"state_size": 5}, "state"),
         ("english-live", "live", lambda _: None, "state"),
+        ("english-listener", "inventory", lambda symbols: symbols[:-1], "42 symbols of `inventory`"),
         ("vcv", "labels", lambda labels: labels[1:], "51 `labels`"),
     ],
 )
@@ -80,7 +82,7 @@ def test_a_manifest_must_fit_its_graph(tmp_path, model, field, change, cause):
     manifest = json.loads((folder / "manifest.json").read_bytes())
     (folder / "manifest.json").write_text(json.dumps(manifest | {field: change(manifest[field])}))
     with pytest.raises(ModelError, match=cause) as caught:
-        (VcvModel if model == "vcv" else InversionModel)(folder)
+        {"vcv": VcvModel, "english-listener": Listener}.get(model, InversionModel)(folder)
     assert str(folder) in str(caught.value)
 
 

@@ -9,27 +9,35 @@ from vocaltract.phonemes.symbols import ENGLISH
 from vocaltract.phonemes.transcript import Script
 from vocaltract.practice.comparison import compare_with_recording, compare_with_transcript
 from vocaltract.practice.cues import cue_between, cue_from_shapes
+from vocaltract.practice.hearing import Hearing
+from vocaltract.practice.judge import Judge
 
 REST = ("sil", 10)
 
 
 @pytest.fixture
 def spoken(inverter, posteriors):
-    """Gives the inversion of a speaker who says these runs of (symbol, frames) by the book."""
+    """Gives what is heard of a speaker who says these runs of (symbol, frames) by the book."""
 
     def make(runs, certainty=0.98):
         ends = np.cumsum([frames for _, frames in runs]) / 50
         phones = list(map(Phone, [symbol for symbol, _ in runs], [0, *ends], ends))
-        return replace(inverter.invert(phonemes=phones), log_posteriors=posteriors(runs, certainty))
+        return Hearing(inverter.invert(phonemes=phones), np.stack([posteriors(runs, certainty)] * 2))
 
     return make
 
 
+@pytest.fixture(params=["learnt", "by rule"])
+def judge(inverter, request):
+    model = inverter.model("english-audio")
+    return inverter.judge(model) if request.param == "learnt" else Judge(model.manifest)
+
+
 @pytest.fixture
-def against(inverter):
+def against(inverter, judge):
     def compare(attempt, target):
         drawer = inverter.model("english-phonemes")
-        return compare_with_transcript(attempt, Script.of_symbols(target.split()), drawer.manifest, drawer)
+        return compare_with_transcript(attempt, Script.of_symbols(target.split()), judge, drawer)
 
     return compare
 
@@ -89,22 +97,84 @@ def test_an_unclear_sound_is_not_judged(spoken, against):
         assert sound.cue.startswith("cannot tell")
 
 
-def test_silence_is_not_judged():
-    sounds = vocaltract.compare(np.zeros(16_000), "key", sample_rate=16_000).sounds
-    assert [(each.heard, each.verdict) for each in sounds] == [(None, "unsure")] * 2
+def test_vowels_that_merge_before_r_are_right_only_there(spoken, against):
+    assert against(spoken([REST, ("b", 4), ("i", 8), ("ɹ", 8), REST]), "b ɪ ɹ").verdict == "right"
+    assert against(spoken([REST, ("b", 4), ("i", 8), ("d", 6), REST]), "b ɪ d").verdict == "wrong"
 
 
-def test_a_model_recording_is_stretched_to_the_attempt(spoken, inverter):
+def test_another_word_gets_no_cues_but_a_word_full_of_errors_does(spoken, against):
+    other = against(spoken([REST, ("m", 6), ("u", 12), ("n", 6), REST]), "k æ t")
+    assert other.verdict == "other_words"
+    assert {(each.verdict, each.cue[:11]) for each in other.sounds} == {("unsure", "cannot tell")}
+    errors = against(spoken([REST, ("t", 6), ("ɑ", 12), ("d", 6), REST]), "s ɑ k")
+    assert (errors.verdict, [each.error for each in errors.sounds]) == (
+        "wrong",
+        ["substitution", None, "substitution"],
+    )
+
+
+def between(hearing, one, other, share):
+    """Wherever one sound was heard, the other has this share of it."""
+    ears, columns = np.exp(hearing.ears), [ENGLISH.index(one), ENGLISH.index(other)]
+    ears[..., columns] = ears[..., columns].sum(axis=-1, keepdims=True) * np.float32([1 - share, share])
+    return replace(hearing, ears=np.log(ears))
+
+
+@pytest.mark.parametrize(("meant", "rival", "share"), [("s", "θ", 0.69), ("ɹ", "ə", 0.91), ("ɹ", "w", 0.85)])
+def test_a_sound_that_is_nearer_to_another_is_not_right(spoken, against, meant, rival, share):
+    attempt = between(spoken([REST, (meant, 8), ("eɪ", 10), ("k", 6), REST]), meant, rival, share)
+    sound = against(attempt, f"{meant} eɪ k").sounds[0]
+    assert (sound.verdict, sound.heard) == ("wrong", rival)
+
+
+def test_scores_fall_toward_a_rival_and_strictness_moves_the_cut(spoken, inverter):
+    clean, script = spoken([REST, ("s", 8), ("i", 10), REST]), Script.of_symbols(["s", "i"])
+    attempts = [between(clean, "s", "ʃ", share) for share in 1 / (1 + np.exp(np.linspace(5, -5, 21)))]
+    passed = []
+    for strictness in ("strict", "normal", "lenient"):
+        judge = inverter.judge(inverter.model("english-audio"), strictness)
+        drawer = inverter.model("english-phonemes")
+        sounds = [compare_with_transcript(each, script, judge, drawer).sounds[0] for each in attempts]
+        passed.append(sum(each.verdict == "right" for each in sounds))
+        assert [each.score for each in sounds] == sorted((each.score for each in sounds), reverse=True)
+        assert list(dict.fromkeys(each.error for each in sounds)) == [None, "distortion", "substitution"]
+    assert passed[0] < passed[1] < passed[2]
+    with pytest.raises(InputError, match="lenient, normal, strict"):
+        vocaltract.compare(np.zeros(800), "key", sample_rate=16_000, strictness="harsh")
+
+
+def test_in_noise_a_near_miss_is_unsure(spoken, against):
+    attempt = between(spoken([REST, ("s", 8), ("i", 10), REST]), "s", "ʃ", 0.6)
+    assert against(replace(attempt, noisy=True), "s i").verdict == "unsure"
+
+
+@pytest.mark.parametrize("target", ["key", "/s/"])
+@pytest.mark.parametrize("kind", ["silence", "hiss", "hum", "tap"])
+def test_an_empty_room_is_not_judged(kind, target):
+    hiss, time = np.random.default_rng(0).normal(0, 0.003, 32_000), np.arange(32_000) / 16_000
+    tap = np.sin(2 * np.pi * 700 * time) * np.exp(-np.abs(time - 1) * 150) * (time > 1)
+    samples = {
+        "silence": 0 * hiss,
+        "hiss": hiss,
+        "hum": hiss + np.sin(628 * time) / 20,
+        "tap": hiss + tap / 2,
+    }
+    result = vocaltract.compare(samples[kind], target, sample_rate=16_000)
+    assert result.verdict == "no_speech"
+    assert {(each.heard, each.verdict) for each in result.sounds} == {(None, "unsure")}
+
+
+def test_a_model_recording_is_stretched_to_the_attempt(spoken, judge):
     attempt = spoken([("sil", 30), ("t", 12), ("i", 24), REST])
     recording = spoken([REST, ("k", 6), ("i", 8), ("sil", 3)])
-    comparison = compare_with_recording(attempt, recording, inverter.model("english-phonemes").manifest)
+    comparison = compare_with_recording(attempt, recording, judge)
     assert [(each.symbol, each.heard, each.verdict) for each in comparison.sounds] == [
         ("k", "t", "wrong"),
         ("i", "i", "right"),
     ]
     tongue = comparison.target.contours["tongue"]
-    assert len(tongue) == attempt.frames
-    assert np.array_equal(tongue[30:42:2], recording.contours["tongue"][10:16])
+    assert len(tongue) == attempt.inversion.frames
+    assert np.array_equal(tongue[30:42:2], recording.inversion.contours["tongue"][10:16])
 
 
 def test_every_error_has_a_cue():
@@ -137,15 +207,15 @@ PASSAGE = "ð ə k w ɪ k b ɹ aʊ n f ɑ k s dʒ ʌ m p s oʊ v ɚ ð ə l eɪ 
 SKIPPED = "ʃ i θ ɪ ŋ æ tʃ u h ɔɪ j ɛ ʒ aɪ"
 
 
-def test_a_skipped_part_of_a_long_target_keeps_its_entries(spoken, against, inverter):
+def test_a_skipped_part_of_a_long_target_keeps_its_entries(spoken, against, judge):
     def said(symbols):
         return spoken([REST, *((each, 10 if each == "sil" else 4) for each in symbols.split()), REST])
 
     attempt, target = said(f"{PASSAGE} sil {PASSAGE}"), f"{PASSAGE} {SKIPPED} {PASSAGE}"
-    manifest, script = inverter.model("english-phonemes").manifest, Script.of_symbols(target.split())
+    script = Script.of_symbols(target.split())
     for comparison in (
         against(attempt, target),
-        compare_with_recording(attempt, said(target), manifest, script),
+        compare_with_recording(attempt, said(target), judge, script),
     ):
         assert [each.symbol for each in comparison.sounds] == target.split()
         assert [each.verdict for each in comparison.sounds] == ["right"] * 31 + ["unsure"] * 14 + [
@@ -154,7 +224,7 @@ def test_a_skipped_part_of_a_long_target_keeps_its_entries(spoken, against, inve
         assert [(each.kind, each.text, each.word) for each in comparison.mismatches] == [
             ("not_said", SKIPPED, 31)
         ]
-        assert comparison.target.frames == attempt.frames
+        assert comparison.target.frames == attempt.inversion.frames
 
 
 def test_the_reply_names_guesses_and_a_target_that_was_not_said():

@@ -124,3 +124,10 @@ def test_a_target_may_be_phonemes_and_a_guess_is_shown(page, embed, upload, unti
     until("seen['vt-load'].at(-1).sounds")
     assert page.evaluate("seen['vt-load'].at(-1).sounds.map(({ symbol }) => symbol)") == list("sɹuhɛd")
     expect(page.locator("[part=status]")).to_contain_text("Guessed from the spelling: roo as /ɹu/.")
+
+
+def test_an_empty_room_is_told_so(page, embed, upload, wav):
+    embed('target="key" strictness="lenient"')
+    upload({"name": "room.wav", "mimeType": "audio/wav", "buffer": wav(bytes(32_000))})
+    expect(page.locator("[part=status]")).to_have_text("No speech was heard. Try again, near the microphone.")
+    assert page.evaluate("seen['vt-load'].at(-1).verdict") == "no_speech"

@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -33,6 +33,9 @@ def compare(
     phonemes: PhonemesOption = None,
     output: OutputOption = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the JSON in place of the table.")] = False,
+    strictness: Annotated[
+        Literal["lenient", "normal", "strict"], typer.Option(help="How near to the target a sound must be.")
+    ] = "normal",
     alphabet: AlphabetOption = None,
     dialect: DialectOption = None,
     model: ModelOption = None,
@@ -57,6 +60,7 @@ def compare(
         phonemes=phonemes,
         alphabet=alphabet,
         dialect=dialect,
+        strictness=strictness,
         model=model,
         models_dir=models_dir,
         limits=Limits.from_environment(),
@@ -69,6 +73,7 @@ def compare(
         write_json(comparison.as_dict(outlines=outlines), sys.stdout.buffer)
     else:
         _print_table(comparison.sounds)
+        print(f"Overall: {comparison.verdict.replace('_', ' ')}")
 
 
 def _print_table(sounds: list["SoundComparison"]) -> None:

@@ -1,4 +1,4 @@
-"""The symbol probabilities that a CTC encoder, such as wav2vec 2.0, gives for each frame of audio."""
+"""What a graph with attention, such as wav2vec 2.0 or the listener, gives for each frame of audio."""
 
 from itertools import pairwise
 
@@ -15,7 +15,7 @@ _PIECE_FRAMES, _CONTEXT_FRAMES = 500, 50
 
 
 class Encoder:
-    """Runs a model folder's `encoder.onnx`. Threads may share it."""
+    """Threads may share it."""
 
     def __init__(self, session: onnxruntime.InferenceSession) -> None:
         self._session = session

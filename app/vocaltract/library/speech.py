@@ -9,7 +9,7 @@ import numpy as np
 
 from vocaltract.errors import InputError
 from vocaltract.inversion.result import Inversion
-from vocaltract.inverter import Alphabet, Audio, Dialect, Inverter, Phonemes
+from vocaltract.inverter import Alphabet, Audio, Dialect, Inverter, Phonemes, Strictness
 from vocaltract.limits import DEFAULT_LIMITS, Limits
 from vocaltract.media.audio import convert_samples
 from vocaltract.media.files import File, read_file
@@ -60,6 +60,7 @@ def compare(
     phonemes: Phonemes | None = None,
     alphabet: Alphabet | None = None,
     dialect: Dialect | None = None,
+    strictness: Strictness = "normal",
     sample_rate: int | None = None,
     model: Model | None = None,
     models_dir: str | os.PathLike[str] | None = None,
@@ -83,6 +84,7 @@ def compare(
         recording=None if target is None else _audio(target, sample_rate, limits),
         alphabet=alphabet,
         dialect=dialect,
+        strictness=strictness,
         model=name,
     )
 

@@ -17,9 +17,11 @@ SHIPPED = _PACKAGE / "shipped" if (_PACKAGE / "shipped").is_dir() else _PACKAGE.
 DEFAULT_AUDIO_MODEL = "english-audio"
 DEFAULT_PHONEME_MODEL = "english-phonemes"
 DEFAULT_LIVE_MODEL = "english-live"
+DEFAULT_LISTENER = "english-listener"
 DEFAULT_VCV_MODEL = "vcv"
 
 Model = str | os.PathLike[str]  # a name, or a folder's path
+Task = str | tuple[str, ...]  # or any of several
 
 _MANIFESTS: TypeAdapter[AnyManifest] = TypeAdapter(AnyManifest)
 _Kind = TypeVar("_Kind", bound=Manifest)
@@ -56,11 +58,12 @@ class Catalogue:
             self.folders |= found
         self.manifests = {name: _parse_manifest(folder) for name, folder in self.folders.items()}
 
-    def folder(self, name: str, task: str) -> Path:
+    def folder(self, name: str, task: Task) -> Path:
         """The folder of the model of this name, which must be for this task."""
-        names = [each for each, manifest in self.manifests.items() if manifest.task == task]
+        tasks = [task] if isinstance(task, str) else task
+        names = [each for each, manifest in self.manifests.items() if manifest.task in tasks]
         if name not in names:
-            raise InputError(f"There is no {task} model {name[:80]!r}. Choose from: {', '.join(names)}.")
+            raise InputError(f"There is no {tasks[0]} model {name[:80]!r}. Choose from: {', '.join(names)}.")
         return self.folders[name]
 
     def card(self, name: str) -> str:
@@ -76,7 +79,7 @@ def model_path(model: Model) -> Path | None:
     return None if is_name else path.resolve()
 
 
-def find_model(model: Model, task: str, models_dir: str | os.PathLike[str] | None = None) -> Path:
+def find_model(model: Model, task: Task, models_dir: str | os.PathLike[str] | None = None) -> Path:
     """The folder of a model that is given by name or by path."""
     return model_path(model) or Catalogue(None if models_dir is None else Path(models_dir)).folder(
         str(model), task

@@ -65,4 +65,13 @@ class VcvManifest(Manifest):
     )
 
 
-AnyManifest = Annotated[InversionManifest | VcvManifest, Field(discriminator="task")]
+class ListenerManifest(Manifest):
+    """A model that `/compare` uses beside any audio model of its language and inventory."""
+
+    task: Literal["listening"] = "listening"
+    input: Literal["audio"] = "audio"
+    language: str
+    inventory: Names
+
+
+AnyManifest = Annotated[InversionManifest | VcvManifest | ListenerManifest, Field(discriminator="task")]

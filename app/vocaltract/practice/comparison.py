@@ -8,16 +8,19 @@ import numpy as np
 from vocaltract.errors import InputError
 from vocaltract.inversion.model import InversionModel
 from vocaltract.inversion.result import Inversion
-from vocaltract.model_folder.manifest import InversionManifest
 from vocaltract.phonemes.alignment.aligner import Alignment, align
 from vocaltract.phonemes.remarks import Guess, Mismatch
-from vocaltract.phonemes.symbols import SILENCE, UNKNOWN, Phone
+from vocaltract.phonemes.symbols import SILENCE, Phone
 from vocaltract.phonemes.timing import frames_of
 from vocaltract.phonemes.transcript import Script
 from vocaltract.practice.cues import cue_from_shapes
-from vocaltract.practice.judge import Judge, Verdict
+from vocaltract.practice.evidence import Place, places_of
+from vocaltract.practice.hearing import Hearing
+from vocaltract.practice.judge import Error, Judge, Ruling, Standard, Verdict
+from vocaltract.practice.outcome import NOT_JUDGED, Outcome, outcome_of
 
-_NOT_FOUND = "cannot tell: this word was not found in the recording"
+_NO_SOUNDS = "The target is all silence or unknown speech. Send a target with sounds in it."
+_NOT_FOUND = Ruling(None, "unsure", 0, "cannot tell: this word was not found in the recording")
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,7 @@ class SoundComparison:
     score: float  # 0 to 1: how likely it is that the target sound was said
     differences: dict[str, float]  # each tract variable in mm, attempt minus target
     cue: str | None  # None where the sound is right
+    error: Error | None = None
 
 
 @dataclass(frozen=True)
@@ -41,6 +45,7 @@ class Comparison:
     attempt: Inversion
     target: Inversion
     sounds: list[SoundComparison]
+    verdict: Outcome
     guessed: list[Guess] = field(default_factory=list)
     mismatches: list[Mismatch] = field(default_factory=list)
 
@@ -49,6 +54,7 @@ class Comparison:
         return {
             "attempt": self.attempt.as_dict(outlines=outlines),
             "target": self.target.as_dict(outlines=outlines),
+            "verdict": self.verdict,
             "sounds": [asdict(sound) for sound in self.sounds],
             "guessed": [asdict(each) for each in self.guessed],
             "mismatches": [asdict(each) for each in self.mismatches],
@@ -56,100 +62,89 @@ class Comparison:
 
 
 def compare_with_transcript(
-    attempt: Inversion, script: Script, manifest: InversionManifest, drawer: InversionModel
+    attempt: Hearing, script: Script, judge: Judge, drawer: InversionModel
 ) -> Comparison:
     """The target is drawn by a phoneme model, with the attempt's own timing."""
-    aligned = _aligned(attempt, script, manifest)
+    aligned, shapes = _aligned(attempt, script, judge), attempt.inversion
     target = drawer.from_phones(aligned.phones)
-    frames = np.arange(attempt.frames) * target.frame_rate // attempt.frame_rate
-    target = replace(target.at_frames(frames), frame_rate=attempt.frame_rate)
-    return replace(_judged(attempt, target, aligned, manifest, None), guessed=script.guessed)
+    frames = np.arange(shapes.frames) * target.frame_rate // shapes.frame_rate
+    target = replace(target.at_frames(frames), frame_rate=shapes.frame_rate)
+    return replace(_judged(attempt, target, aligned, judge), guessed=script.guessed)
 
 
 def compare_with_recording(
-    attempt: Inversion, recording: Inversion, manifest: InversionManifest, script: Script | None = None
+    attempt: Hearing, recording: Hearing, judge: Judge, script: Script | None = None
 ) -> Comparison:
     """The target is the recording's shapes, with each of its phones stretched to the attempt's."""
-    said = Script.of_phones(recording.phones)
-    if script is not None:
-        labelled = _aligned(recording, script, manifest)
-        recording = replace(recording, phones=labelled.slots, mismatches=labelled.mismatches)
+    if not recording.has_speech:
+        raise InputError(_NO_SOUNDS)
+    if script is None:
+        model = replace(recording.inversion, phones=recording.phones(judge.inventory))
+        said = Script.of_phones(model.phones)
+    else:
+        labelled = _aligned(recording, script, judge)
+        model = replace(recording.inversion, phones=labelled.slots, mismatches=labelled.mismatches)
         places = [script.places[word] for word in labelled.words]
         said = replace(script, transcript=Script.of_phones(labelled.slots).transcript, places=places)
-    aligned = _aligned(attempt, said, manifest)
-    own = _edges(_sounds(aligned.slots, manifest), attempt)
-    theirs = _edges(_sounds(recording.phones, manifest), recording)
-    frames = np.interp(np.arange(attempt.frames) + 0.5, own, theirs).astype(np.intp)
-    target = replace(recording.at_frames(np.minimum(frames, recording.frames - 1)), phones=aligned.phones)
-    return replace(_judged(attempt, target, aligned, manifest, recording), guessed=said.guessed)
+    aligned, theirs = _aligned(attempt, said, judge), places_of(model.phones, judge.inventory)
+    own = _edges(places_of(aligned.slots, judge.inventory), attempt.inversion)
+    frames = np.interp(np.arange(attempt.inversion.frames) + 0.5, own, _edges(theirs, model)).astype(np.intp)
+    target = replace(model.at_frames(np.minimum(frames, model.frames - 1)), phones=aligned.phones)
+    standards = {
+        number: judge.standard(recording, place, written=script is not None)
+        for number, place in enumerate(theirs)
+        if place.slot.end > place.slot.start
+    }
+    return replace(_judged(attempt, target, aligned, judge, standards), guessed=said.guessed)
 
 
-def _sounds(phones: list[Phone], manifest: InversionManifest) -> list[Phone]:
-    return [phone for phone in phones if _is_sound(phone, manifest)]
-
-
-def _is_sound(phone: Phone, manifest: InversionManifest) -> bool:
-    return phone.symbol != SILENCE and phone.symbol in manifest.inventory
-
-
-def _edges(sounds: list[Phone], inversion: Inversion) -> list[int]:
+def _edges(places: list[Place], inversion: Inversion) -> list[int]:
     """In frames: the start, each sound's start and end, and the end."""
-    spans = (frames_of(phone, inversion.frame_rate) for phone in sounds)
+    spans = (frames_of(place.slot, inversion.frame_rate) for place in places)
     return [0, *(edge for span in spans for edge in (span.start, span.stop)), inversion.frames]
 
 
-def _aligned(heard: Inversion, script: Script, manifest: InversionManifest) -> Alignment:
+def _aligned(heard: Hearing, script: Script, judge: Judge) -> Alignment:
     if script.symbols <= {SILENCE}:
-        raise InputError("The target is all silence or unknown speech. Send a target with sounds in it.")
-    assert heard.log_posteriors is not None
-    return align(heard.log_posteriors, script, manifest.inventory, heard.frame_rate, judged=True)
+        raise InputError(_NO_SOUNDS)
+    return align(heard.log_posteriors, script, judge.inventory, heard.inversion.frame_rate, judged=True)
 
 
 def _judged(
-    attempt: Inversion,
+    attempt: Hearing,
     target: Inversion,
     aligned: Alignment,
-    manifest: InversionManifest,
-    recording: Inversion | None,
+    judge: Judge,
+    standards: dict[int, Standard] | None = None,
 ) -> Comparison:
-    judge = Judge(manifest)
-    models = iter(_sounds(recording.phones, manifest) if recording else [])
-    sounds, heard = [], []
-    for index, slot in enumerate(aligned.slots):
-        if not _is_sound(slot, manifest):
-            heard.append(slot)
-            continue
-        model = next(models, None)
-        if slot.end == slot.start:
-            same = dict.fromkeys(attempt.tract_variables, 0.0)
-            sounds.append(
-                SoundComparison(slot.symbol, slot.start, slot.end, None, "unsure", 0, same, _NOT_FOUND)
-            )
-            continue
-        accepted = judge.accepted(slot.symbol)
-        if recording is not None and model is not None and model.end > model.start:
-            accepted = np.maximum(accepted, judge.accepted_from(recording, model))
-        beside = aligned.slots[max(index - 1, 0) : index + 2]
-        neighbours = {each.symbol for each in beside if each.end > each.start} - {slot.symbol, UNKNOWN}
-        ruling = judge.rule(attempt, slot, neighbours, accepted)
-        differences = _differences(attempt, target, slot)
-        cue = ruling.cue
-        if ruling.verdict == "wrong" and cue is None:
-            cue = cue_from_shapes(differences) or "listen to the target, and try again"
-        sounds.append(
-            SoundComparison(
-                slot.symbol,
-                slot.start,
-                slot.end,
-                ruling.heard,
-                ruling.verdict,
-                ruling.score,
-                differences,
-                cue,
-            )
-        )
-        heard.append(replace(slot, symbol=ruling.heard or SILENCE))
-    return Comparison(replace(attempt, phones=heard), target, sounds, mismatches=aligned.mismatches)
+    shapes, places = attempt.inversion, places_of(aligned.slots, judge.inventory)
+    found = {number: place for number, place in enumerate(places) if place.slot.end > place.slot.start}
+    ruled = judge.rule(attempt, list(found.values()), [(standards or {}).get(number) for number in found])
+    by_number = dict(zip(found, ruled, strict=True))
+    rulings = [by_number.get(number, _NOT_FOUND) for number in range(len(places))]
+    outcome = (
+        outcome_of([place.slot.symbol for place in places], rulings) if attempt.has_speech else "no_speech"
+    )
+    if outcome in NOT_JUDGED:
+        rulings = [Ruling(None, "unsure", ruling.score, NOT_JUDGED[outcome]) for ruling in rulings]
+        phones = attempt.phones(judge.inventory)
+    else:
+        heard = {place.slot: ruling.heard or SILENCE for place, ruling in zip(places, rulings, strict=True)}
+        phones = [replace(slot, symbol=heard.get(slot, slot.symbol)) for slot in aligned.phones]
+    sounds = [
+        _sound(place.slot, ruling, shapes, target) for place, ruling in zip(places, rulings, strict=True)
+    ]
+    return Comparison(replace(shapes, phones=phones), target, sounds, outcome, mismatches=aligned.mismatches)
+
+
+def _sound(slot: Phone, ruling: Ruling, attempt: Inversion, target: Inversion) -> SoundComparison:
+    found = slot.end > slot.start
+    differences = (
+        _differences(attempt, target, slot) if found else dict.fromkeys(attempt.tract_variables, 0.0)
+    )
+    if ruling.verdict == "wrong" and ruling.cue is None:
+        ruling = ruling._replace(cue=cue_from_shapes(differences) or "listen to the target, and try again")
+    return SoundComparison(slot.symbol, slot.start, slot.end, differences=differences, **ruling._asdict())
 
 
 def _differences(attempt: Inversion, target: Inversion, slot: Phone) -> dict[str, float]:

@@ -1,31 +1,41 @@
 """Deciding whether the sound in a stretch of an attempt is the one that was meant."""
 
-from collections.abc import Collection
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 import numpy as np
 
+from vocaltract.errors import InputError
 from vocaltract.inversion.result import Inversion
 from vocaltract.model_folder.manifest import InversionManifest
 from vocaltract.phonemes.substitutions import substitution_odds
-from vocaltract.phonemes.symbols import SILENCE, Phone
+from vocaltract.phonemes.symbols import Phone
 from vocaltract.phonemes.timing import frames_of
 from vocaltract.practice.cues import cue_between
+from vocaltract.practice.evidence import Place, accepted, clues
+from vocaltract.practice.hearing import Hearing
+from vocaltract.practice.listener import Listener
 from vocaltract.units import Floats
 
 Verdict = Literal["right", "wrong", "unsure"]
+Error = Literal["substitution", "distortion", "omission"]
+Strictness = Literal["lenient", "normal", "strict"]
 
-_RIGHT_SCORE = 0.3
-_WRONG_SCORE = 0.1
-_CLEAR_SHARE = 0.45
-# Probabilities before weighing: of the target for it to be right, and of silence for nothing to be heard.
-_LEAST_HEARD, _SILENT = 0.08, 0.7
-# The sounds on either side spill into a stretch, so hearing them there says little.
-_NEIGHBOUR_ODDS = 0.2
+# The score from which a sound is right.
+_CUTS = {"lenient": 0.25, "normal": 0.5, "strict": 0.75}
+# Above this score a wrong sound lies between the target and another.
+_DISTORTED = 0.15
+# In a poor recording, only scores this near to 0 or 1 are trusted.
+_BEYOND_DOUBT = 0.05
+# A stretch in which no symbol is as likely as this holds no sound that can be named.
+_BLURRED = 0.2
+# A sound of a model recording that is heard less surely than this may not be there at all.
+_CLEAR_MODEL = 0.7
+
+# For a model without a listener. The sounds on either side spill into a stretch, so they count less.
+_NEIGHBOUR_ODDS, _LEAST_ODDS = 0.2, 0.2
 # Alignment gives no more than this to a sound that is not there.
 _SQUEEZED_SECONDS = 0.05
-# Sounds that accents merge, or that stand for each other without stress. Either is right for the other.
-_ENGLISH_MERGERS = ({"ə", "ʌ"}, {"ə", "ɪ"}, {"ɚ", "ɝ", "ɹ"}, {"ɑ", "ɔ"})
 
 
 class Ruling(NamedTuple):
@@ -33,51 +43,89 @@ class Ruling(NamedTuple):
     verdict: Verdict
     score: float
     cue: str | None
+    error: Error | None = None
+
+
+class Standard(NamedTuple):
+    """A sound of a model recording, which may lie between symbols."""
+
+    accepted: Floats  # for each symbol, how far it counts as this sound: 0 to 1
+    clear: bool
 
 
 class Judge:
-    """Rules on the phoneme posteriors of one model."""
+    """Rules for one audio model, with the listener's learnt judge if there is one for its symbols."""
 
-    def __init__(self, manifest: InversionManifest) -> None:
-        self._inventory = manifest.inventory
-        self._english = manifest.language == "en"
-        self._odds = substitution_odds(tuple(manifest.inventory))
+    def __init__(
+        self, manifest: InversionManifest, listener: Listener | None = None, strictness: Strictness = "normal"
+    ) -> None:
+        if strictness not in _CUTS:
+            raise InputError(f"The strictness must be one of: {', '.join(_CUTS)}.")
+        self.inventory, self._language = manifest.inventory, manifest.language
+        self._frame_rate, self._listener, self._cut = manifest.frame_rate, listener, _CUTS[strictness]
 
-    def accepted(self, symbol: str) -> Floats:
-        """For each symbol of the inventory, how far it counts as this one: 0 to 1."""
-        mergers = _ENGLISH_MERGERS if self._english else ()
-        same = {symbol}.union(*(group for group in mergers if symbol in group))
-        return np.array([each in same for each in self._inventory], np.float32)
+    def hear(self, inversion: Inversion, samples: Floats) -> Hearing:
+        return Hearing.of(inversion, samples, self._listener.hear(samples) if self._listener else None)
 
-    def accepted_from(self, recording: Inversion, phone: Phone) -> Floats:
-        """The same for a sound of a model recording, which may lie between symbols."""
-        probabilities = self._probabilities(recording, phone)
-        probabilities[0] = 0
-        return np.asarray(probabilities / max(probabilities.max(), 1e-6))
+    def standard(self, recording: Hearing, place: Place, *, written: bool) -> Standard:
+        heard = self._mean(recording, place.slot)
+        clear = written or heard @ accepted(place, self.inventory, self._language) >= _CLEAR_MODEL
+        heard[0] = 0
+        return Standard(heard / max(heard.max(), 1e-6), bool(clear))
 
-    def rule(self, attempt: Inversion, slot: Phone, neighbours: Collection[str], accepted: Floats) -> Ruling:
+    def rule(
+        self, attempt: Hearing, places: Sequence[Place], standards: Sequence[Standard | None]
+    ) -> list[Ruling]:
+        rulings = []
+        for place, said, standard in zip(places, self._said(attempt, places), standards, strict=True):
+            right = accepted(place, self.inventory, self._language)
+            ruling = self._ruling(place, said, np.maximum(right, standard.accepted) if standard else right)
+            blurred = self._mean(attempt, place.slot).max() < _BLURRED
+            if (
+                blurred or (attempt.noisy and ruling.score > _BEYOND_DOUBT)
+            ) and ruling.score < 1 - _BEYOND_DOUBT:
+                ruling = _unsure(ruling, "say it again, near the microphone, where it is quiet")
+            elif standard and not standard.clear and ruling.verdict == "wrong":
+                ruling = _unsure(ruling, "this sound is unclear in the model recording")
+            rulings.append(ruling)
+        return rulings
+
+    def _ruling(self, place: Place, said: Floats, right: Floats) -> Ruling:
+        score = float(f"{min(said @ right, 1):.3g}")
+        if score >= self._cut:
+            return Ruling(self.inventory[(said * right).argmax()], "right", score, None)
+        if not (rival := int((said * (1 - right)).argmax())):
+            return Ruling(None, "wrong", score, "this sound was left out", "omission")
+        heard = self.inventory[rival]
+        cue = cue_between(heard, place.slot.symbol) if self._language == "en" else None
+        return Ruling(heard, "wrong", score, cue, "distortion" if score > _DISTORTED else "substitution")
+
+    def _said(self, attempt: Hearing, places: Sequence[Place]) -> Sequence[Floats]:
+        """For each place, the probability that each symbol was said. Silence means that it was left out."""
+        if not (self._listener and places):
+            return [self._by_usual_errors(attempt, place) for place in places]
+        tables = [
+            clues(attempt.ears, each, self.inventory, self._language, self._frame_rate) for each in places
+        ]
+        targets = np.array([self.inventory.index(place.slot.symbol) for place in places], np.int64)
+        return list(self._listener.weigh(np.stack(tables), targets))
+
+    def _by_usual_errors(self, attempt: Hearing, place: Place) -> Floats:
         """Weighs the target against each other sound by how usual it is to say that one for it."""
-        probabilities = self._probabilities(attempt, slot)
-        odds = self._odds[:, self._inventory.index(slot.symbol)].copy()
-        odds[[self._inventory.index(each) for each in neighbours if each != SILENCE]] *= _NEIGHBOUR_ODDS
-        shares = probabilities * np.maximum(odds, accepted)
-        shares /= shares.sum()
-        score = float(f"{min(shares @ accepted, 1):.3g}")
-        if probabilities[0] > _SILENT:
-            return Ruling(None, "unsure", score, "cannot tell: no sound was heard here")
-        if score >= _RIGHT_SCORE and probabilities @ accepted >= _LEAST_HEARD:
-            return Ruling(self._inventory[(shares * accepted).argmax()], "right", score, None)
-        best = 1 + int(shares[1:].argmax())
-        heard = self._inventory[best]
-        if score > _WRONG_SCORE or shares[best] < _CLEAR_SHARE:
-            return Ruling(heard, "unsure", score, "cannot tell: say it again, slowly and near the microphone")
-        if heard in neighbours and slot.end - slot.start < _SQUEEZED_SECONDS:
-            return Ruling(None, "wrong", score, "this sound was left out")
-        return Ruling(heard, "wrong", score, cue_between(heard, slot.symbol) if self._english else None)
+        slot, index = place.slot, self.inventory.index
+        odds = substitution_odds(tuple(self.inventory))[:, index(slot.symbol)].copy()
+        neighbours = list({index(place.before), index(place.after)} - {0, index(slot.symbol)})
+        odds[1:] = odds[1:].clip(_LEAST_ODDS)
+        odds[neighbours] *= _NEIGHBOUR_ODDS
+        said = self._mean(attempt, slot) * np.maximum(odds, accepted(place, self.inventory, self._language))
+        if slot.end - slot.start < _SQUEEZED_SECONDS:
+            said[0] += said[neighbours].sum()
+            said[neighbours] = 0
+        return np.asarray(said / said.sum())
 
-    @staticmethod
-    def _probabilities(inversion: Inversion, phone: Phone) -> Floats:
-        assert inversion.log_posteriors is not None
-        return np.asarray(
-            np.exp(inversion.log_posteriors[frames_of(phone, inversion.frame_rate)]).mean(axis=0)
-        )
+    def _mean(self, hearing: Hearing, phone: Phone) -> Floats:
+        return np.asarray(np.exp(hearing.log_posteriors[frames_of(phone, self._frame_rate)]).mean(axis=0))
+
+
+def _unsure(ruling: Ruling, why: str) -> Ruling:
+    return Ruling(ruling.heard, "unsure", ruling.score, f"cannot tell: {why}")

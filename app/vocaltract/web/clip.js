@@ -53,12 +53,12 @@ export class Clip {
   }
 }
 
-/** `{clip}` from `/invert`, or `{clip, target, sounds}` from `/compare`. */
+/** `{clip}` from `/invert`, or `{clip, target, sounds, verdict}` from `/compare`. */
 export function readCompact(buffer) {
   const length = new DataView(buffer).getUint32(0, true);
   const header = JSON.parse(new TextDecoder().decode(new Uint8Array(buffer, 4, length)));
   const values = new Int16Array(buffer, 4 + length);
-  if (!header.attempt) return { clip: new Clip(header, values), target: null, sounds: null };
+  if (!header.attempt) return { clip: new Clip(header, values), target: null, sounds: null, verdict: null };
   const { contours, outlines, frames, points } = header.attempt;
   const { guessed, mismatches } = header;
   const attemptSize = (contours.length + outlines.length) * frames * points * 2;
@@ -66,5 +66,6 @@ export function readCompact(buffer) {
     clip: new Clip({ ...header.attempt, guessed, mismatches }, values),
     target: new Clip(header.target, values.subarray(attemptSize)),
     sounds: header.sounds,
+    verdict: header.verdict,
   };
 }

@@ -44,14 +44,15 @@ export class Service {
     const audio = await recording(input.audio, signal);
     const compared = audio && target;
     const { text, phonemes } = compared ? target : input;
-    const targetAudio = compared ? await recording(target.audio, signal) : null;
+    const { dialect, strictness } = this.#settings;
+    const judging = compared && { target_audio: await recording(target.audio, signal), strictness };
     const response = await this.request(compared ? "compare" : "invert", {
       query: {
         format: "compact",
         outlines: true,
         model: audio ? this.#settings.audioModel : this.#settings.phonemeModel,
       },
-      body: form({ audio, text, phonemes, dialect: this.#settings.dialect, target_audio: targetAudio }),
+      body: form({ audio, text, phonemes, dialect, ...judging }),
       signal,
     });
     const buffer = await response.arrayBuffer().catch(() => Promise.reject(new Problem("server-lost")));

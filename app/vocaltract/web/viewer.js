@@ -8,7 +8,7 @@ import { Stream } from "./stream.js";
 
 export const SILENCE = "sil";
 const REST = { phonemes: [{ symbol: SILENCE, start: 0, end: 0.2 }] };
-const NOTHING = { clip: null, target: null, sounds: null, audio: null };
+const NOTHING = { clip: null, target: null, sounds: null, verdict: null, audio: null };
 
 export class Viewer {
   player;
@@ -59,7 +59,7 @@ export class Viewer {
   /** Outside a comparison, a target is shown by its first sound. */
   async setTarget(target) {
     [this.#target, this.#targetShape] = [target, null];
-    this.loaded = { ...this.loaded, target: null, sounds: null };
+    this.loaded = { ...this.loaded, target: null, sounds: null, verdict: null };
     this.#host.changed();
     if (!target) return;
     try {
@@ -213,11 +213,11 @@ export class Viewer {
 
   #show(loaded, signal) {
     signal.throwIfAborted();
-    const { clip, target, sounds, audio } = (this.loaded = loaded);
+    const { clip, target, sounds, verdict, audio } = (this.loaded = loaded);
     this.#restShape ??= clip?.shapeAt(0);
     this.player.load(clip?.duration ?? 0, audio);
     this.#host.changed();
-    this.#host.emit("vt-load", { clip, target, sounds });
+    this.#host.emit("vt-load", { clip, target, sounds, verdict });
   }
 
   #fail(error, retry) {

@@ -62,10 +62,13 @@ export interface Sound extends Phone {
   heard: string | null;
   verdict: "right" | "wrong" | "unsure";
   score: number;
+  error: "substitution" | "distortion" | "omission" | null;
   /** Each tract variable in millimetres, attempt minus target. */
   differences: Record<string, number>;
   cue: string | null;
 }
+
+export type Verdict = Sound["verdict"] | "no_speech" | "other_words";
 
 /** What the picture shows now. */
 export interface Frame {
@@ -95,8 +98,8 @@ export type ErrorCode =
   | "unexpected";
 
 export interface VocalTractEvents {
-  /** `clip` is null when the mouth goes back to rest. `target` and `sounds` come from a comparison. */
-  "vt-load": CustomEvent<{ clip: Clip | null; target: Clip | null; sounds: Sound[] | null }>;
+  /** `clip` is null when the mouth goes back to rest. The others come from a comparison. */
+  "vt-load": CustomEvent<{ clip: Clip | null; target: Clip | null; sounds: Sound[] | null; verdict: Verdict | null }>;
   "vt-frame": CustomEvent<Frame>;
   "vt-state": CustomEvent<{ state: State }>;
   "vt-recording": CustomEvent<{ audio: Blob }>;
@@ -117,6 +120,7 @@ export interface VocalTractProperties {
   phonemeModel: string | null;
   liveModel: string | null;
   dialect: "en-US" | "en-GB" | null;
+  strictness: "lenient" | "normal" | "strict" | null;
   controls: string | null;
   autoplay: boolean;
   loop: boolean;

@@ -8,7 +8,7 @@ import { Viewer } from "./viewer.js";
 const INPUT = ["src", "text", "phonemes"];
 const TARGET = ["target-src", "target", "target-phonemes"];
 const CONNECTION = ["server", "audio-model", "phoneme-model", "live-model", "dialect"];
-const STRINGS = [...INPUT, ...TARGET, ...CONNECTION, "token", "controls"];
+const STRINGS = [...INPUT, ...TARGET, ...CONNECTION, "token", "controls", "strictness"];
 const FLAGS = ["autoplay", "loop", "mirror", "closeup"];
 const NUMBERS = {
   speed: { initial: 1, least: 0.125, most: 2 },

@@ -102,8 +102,9 @@ def evaluate(
     record: Annotated[bool, typer.Option(help="Write the scores into the model's manifest.")] = False,
     overwrite: Overwrite = False,
 ) -> None:
-    """Print the paper's table for a corpus, and the measures on real voices for the public data."""
-    from vocaltract.model_folder.catalogue import find_model
+    """Print the paper's table for a corpus, and the measures on real voices, or a listener's verdicts."""
+    from vocaltract.model_folder.catalogue import Catalogue, find_model, read_manifest
+    from vocaltract.model_folder.manifest import ListenerManifest, Manifest
     from vocaltract_training.common.model_writer import record_scores
     from vocaltract_training.corpus.format import Corpus
     from vocaltract_training.evaluation.contours import contour_errors, draw_predictions
@@ -112,8 +113,16 @@ def evaluate(
     if not corpus and (picture or not data):
         raise InputError("Give --corpus for the table and the picture, or --data for the measures on voices.")
     drawn = plan_picture(picture, overwrite)
-    folder, scores = find_model(model, "inversion"), {}
-    if data:
+    folder, scores = find_model(model, ("inversion", "listening")), {}
+    if isinstance(read_manifest(folder, Manifest), ListenerManifest):
+        from vocaltract.inverter import Inverter
+        from vocaltract_training.evaluation.practice import practice_scores
+
+        if corpus or not data:
+            raise InputError("A listener has no contours. Give --data alone.")
+        scores = practice_scores(Inverter(Catalogue(folder)), data)
+        rich.print(score_table(scores))
+    elif data:
         from vocaltract_training.rebuild import english
 
         speech, _ = english.prepare(data, work)
@@ -156,7 +165,9 @@ def experiment(
 def rebuild(data: Data, work: Work = Path("runs"), models: Path = Path("models")) -> None:
     """Rebuild the shipped models from the public data. It takes hours, and resumes if stopped."""
     from vocaltract_training.rebuild.english import rebuild_inversion
+    from vocaltract_training.rebuild.listener import rebuild_listener
     from vocaltract_training.rebuild.vcv import rebuild_vcv
 
     rebuild_inversion(data, work, models)
+    rebuild_listener(data, work, models)
     rebuild_vcv(data, work, models)

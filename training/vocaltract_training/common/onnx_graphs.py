@@ -67,13 +67,19 @@ def check_parity(
     return worst
 
 
-def quantize_lstms(path: Path, output: Path) -> None:
+def quantize(path: Path, output: Path, operators: Sequence[str] = ("LSTM",)) -> None:
     """int8 weights. Seven bits are used, since eight can overflow on processors without VNNI."""
-    # It logs advice about preprocessing that does not apply to LSTMs.
+    # It logs advice about preprocessing that does not apply here.
     logging.disable(logging.WARNING)
     try:
         quantize_dynamic(
-            path, output, ["LSTM"], per_channel=True, reduce_range=True, weight_type=QuantType.QInt8
+            path,
+            output,
+            list(operators),
+            per_channel=True,
+            reduce_range=True,
+            weight_type=QuantType.QInt8,
+            extra_options={"MatMulConstBOnly": True},
         )
     finally:
         logging.disable(logging.NOTSET)

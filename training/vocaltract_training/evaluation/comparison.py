@@ -69,20 +69,22 @@ class Trial(NamedTuple):
 def measure_comparison(corpus_folder: Path, models_folder: Path, split: Split = "test") -> dict[str, Any]:
     """For adults and for children: their number, and the figures of each pair and of all together."""
     corpus, inverter = Corpus(corpus_folder), Inverter(Catalogue(models_folder))
-    listener, drawer = inverter.model(DEFAULT_AUDIO_MODEL), inverter.model(DEFAULT_PHONEME_MODEL)
+    recogniser, drawer = inverter.model(DEFAULT_AUDIO_MODEL), inverter.model(DEFAULT_PHONEME_MODEL)
+    judge = inverter.judge(recogniser)
     utterances = [each for each in corpus.split(split) if each.phones]
     counts = Counter(phone.symbol for each in utterances for phone in each.phones)
     trials: dict[str, list[Trial]] = defaultdict(list)
     speakers: dict[str, set[str]] = defaultdict(set)
     for utterance in track(utterances, "Comparing", console=Console(stderr=True), transient=True):
-        attempt = listener.from_samples(corpus.samples(utterance))
+        samples = corpus.samples(utterance)
+        attempt = judge.hear(recogniser.from_samples(samples), samples)
         said = [phone.symbol for phone in utterance.phones if phone.symbol != SILENCE]
         rounds = [{}, *_rounds(said, counts, utterance.id)]
         targets = (
             [swaps[at].target if at in swaps else each for at, each in enumerate(said)] for swaps in rounds
         )
         right, *wrongs = (
-            compare_with_transcript(attempt, Script.of_symbols(target), listener.manifest, drawer).sounds
+            compare_with_transcript(attempt, Script.of_symbols(target), judge, drawer).sounds
             for target in targets
         )
         group = "children" if utterance.child else "adults"

@@ -12,7 +12,7 @@ from vocaltract_training.common.geometry import without_corners
 from vocaltract_training.common.onnx_graphs import (
     check_parity,
     export_graph,
-    quantize_lstms,
+    quantize,
     run_graph,
 )
 from vocaltract_training.corpus.format import HOP
@@ -104,7 +104,7 @@ def write_graph(graph: ServedGraph, path: Path) -> None:
     # int8 scales by the whole input, so a stream's shapes would depend on how it was cut.
     if graph.recipe.int8 and not graph.is_live:
         small = path.with_suffix(".int8")
-        quantize_lstms(path, small)
+        quantize(path, small)
         exact, rounded = (run_graph(each, examples[-1:])[0][0] for each in (path, small))
         if np.abs(rounded - exact).mean() <= _INT8_TOLERANCE_MM:
             small.replace(path)

@@ -22,9 +22,9 @@ from vocaltract.mri.imaging import (
 )
 from vocaltract.mri.registration import MIRROR, Locator
 from vocaltract.units import Floats
+from vocaltract_training.common.schedule import optimise
 from vocaltract_training.mri.augmentation import bent_grid, misplacement, other_scanner, smooth_field
 from vocaltract_training.mri.networks import LocatorNetwork
-from vocaltract_training.mri.schedule import optimise
 
 _HEADS, _OTHERS = 50, 14
 # Lips, palate, velum, rear wall, tongue root and chin: where a placement's error is measured.

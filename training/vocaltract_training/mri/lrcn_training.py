@@ -13,11 +13,11 @@ from vocaltract.mri.classifier import VcvModel
 from vocaltract.mri.labels import VOWELS
 from vocaltract.mri.registration import LOCATOR_FILE
 from vocaltract_training.common.model_writer import staged_model
+from vocaltract_training.common.schedule import optimise
 from vocaltract_training.corpus.clips import Clip
 from vocaltract_training.mri.examples import UNKNOWN, Example, Source
 from vocaltract_training.mri.model_folder import export_ensemble, load_ensemble
 from vocaltract_training.mri.networks import Ensemble, Lrcn, Reading
-from vocaltract_training.mri.schedule import optimise
 from vocaltract_training.mri.token_examples import TokenExamples
 
 

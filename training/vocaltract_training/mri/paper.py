@@ -21,9 +21,9 @@ from vocaltract.mri.registration import LOCATOR_FILE
 from vocaltract.mri.token_frames import PAPER_FRAMES, whole_frames
 from vocaltract_training.common.model_writer import staged_model
 from vocaltract_training.common.onnx_graphs import check_parity, export_graph
+from vocaltract_training.common.schedule import optimise
 from vocaltract_training.corpus.clips import Clip, by_video, label_in
 from vocaltract_training.mri.model_folder import write_vcv_manifest
-from vocaltract_training.mri.schedule import optimise
 
 TASKS = {
     "vcv": LABELS,

@@ -53,12 +53,12 @@ class VowelToken:
         return {"m": "men", "w": "women"}.get(self.talker[0], "children")
 
 
-def _table(path: Path) -> dict[str, str]:
+def keyed_lines(path: Path) -> dict[str, str]:
     rows = (line.split(maxsplit=1) for line in path.read_text(encoding="utf-8").splitlines())
     return {row[0]: row[1].strip() for row in rows if len(row) == 2}
 
 
-def _audio(folder: Path) -> dict[str, Path]:
+def audio_files(folder: Path) -> dict[str, Path]:
     suffixes = {".opus", ".wav", ".flac", ".ogg", ".sph"}
     return {path.stem: path for path in sorted(folder.rglob("*")) if path.suffix.lower() in suffixes}
 
@@ -68,30 +68,30 @@ def _speaker_split(speaker: str) -> Split:
 
 
 def usc_prompts(data: Path) -> dict[int, str]:
-    return {int(number): text for number, text in _table(data / "usc-timit/transcriptions.txt").items()}
+    return {int(number): text for number, text in keyed_lines(data / "usc-timit/transcriptions.txt").items()}
 
 
 def usc_timit(data: Path) -> Iterator[SpokenText]:
     prompts = usc_prompts(data)
-    for name, path in _audio(data / "usc-timit/audio").items():
+    for name, path in audio_files(data / "usc-timit/audio").items():
         speaker, number = name.split("_")
         yield SpokenText(path, "usc-timit", speaker.upper(), "train", prompts[int(number)])
 
 
 def librispeech(data: Path) -> Iterator[SpokenText]:
-    audio = _audio(data / "librispeech")
+    audio = audio_files(data / "librispeech")
     for transcript in sorted((data / "librispeech").rglob("*.trans.txt")):
-        for name, text in _table(transcript).items():
+        for name, text in keyed_lines(transcript).items():
             if name in audio:
                 speaker = f"libri-{name.split('-')[0]}"
                 yield SpokenText(audio[name], "librispeech", speaker, _speaker_split(speaker), text)
 
 
 def speechocean(data: Path) -> Iterator[SpokenText]:
-    audio = _audio(data / "speechocean762")
+    audio = audio_files(data / "speechocean762")
     for part in sorted((data / "speechocean762").glob("*/utt2spk")):
-        texts = _table(part.with_name("text"))
-        for name, number in _table(part).items():
+        texts = keyed_lines(part.with_name("text"))
+        for name, number in keyed_lines(part).items():
             speaker = f"ocean-{number}"
             split = _speaker_split(speaker)
             yield SpokenText(
@@ -100,7 +100,7 @@ def speechocean(data: Path) -> Iterator[SpokenText]:
 
 
 def an4(data: Path) -> Iterator[SpokenText]:
-    audio = _audio(data / "an4/wav")
+    audio = audio_files(data / "an4/wav")
     for transcript in sorted((data / "an4/etc").glob("*.transcription")):
         for text, name in re.findall(r"(.*)\((.*)\)", transcript.read_text(encoding="utf-8")):
             speaker = f"an4-{name.split('-')[1]}"
@@ -109,7 +109,7 @@ def an4(data: Path) -> Iterator[SpokenText]:
 
 
 def hillenbrand(data: Path) -> list[VowelToken]:
-    audio = _audio(data / "hillenbrand/audio")
+    audio = audio_files(data / "hillenbrand/audio")
     with (data / "hillenbrand/tokens.csv").open(encoding="utf-8", newline="") as file:
         return [
             VowelToken(

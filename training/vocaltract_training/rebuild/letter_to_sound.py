@@ -17,7 +17,7 @@ from vocaltract.phonemes.text.letter_to_sound import GRAPH, LETTERS, letter_indi
 from vocaltract.phonemes.text.lexicon import headwords, letter_names, pronunciations
 from vocaltract.phonemes.transcript import Pronunciation
 from vocaltract_training.common.loop import take_steps
-from vocaltract_training.common.onnx_graphs import check_parity, export_graph, quantize_lstms
+from vocaltract_training.common.onnx_graphs import check_parity, export_graph, quantize
 
 Lexicon = Mapping[str, Sequence[Pronunciation]]
 
@@ -80,7 +80,7 @@ def train(lexicon: Lexicon, graph: Path, steps: int = 12_000, width: int = 128) 
     short, long = (torch.from_numpy(letter_indices(word))[None] for word in ("roo", "jabberwocky"))
     export_graph(network, [short], graph, {"letters": {1: "letters"}}, {"scores": {1: "slots"}})
     check_parity(network, graph, [[long]])
-    quantize_lstms(graph, graph)
+    quantize(graph, graph)
 
 
 def error_rates(lexicon: Lexicon, graph: Path = GRAPH) -> tuple[float, float]:

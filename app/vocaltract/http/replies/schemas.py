@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 from vocaltract.phonemes.remarks import Guess, Mismatch
 from vocaltract.phonemes.symbols import Phone
 from vocaltract.practice.comparison import SoundComparison
+from vocaltract.practice.outcome import Outcome
 from vocaltract.tract.gaps import TOUCHING_MM
 
 Point = Annotated[list[float], Field(min_length=2, max_length=2, description="x to the back, y up, in mm.")]
@@ -53,6 +54,7 @@ class Comparison(BaseModel):
 
     attempt: Shapes
     target: Shapes
+    verdict: Outcome
     sounds: list[SoundComparison]
     guessed: Guesses
     mismatches: Mismatches

@@ -16,7 +16,7 @@ from pydantic import (
 )
 from typing_extensions import TypedDict  # Pydantic needs this one before Python 3.12.
 
-from vocaltract.inverter import Alphabet, Dialect
+from vocaltract.inverter import Alphabet, Dialect, Strictness
 
 BINARY_SCHEMA = {"type": "string", "format": "binary", "contentMediaType": "application/octet-stream"}
 MEDIA_FIELDS = frozenset({"audio", "target_audio", "video"})
@@ -113,6 +113,9 @@ class InvertForm(Wording):
 class CompareForm(Wording):
     audio: FileBytes = Field(description="The attempt.")
     target_audio: FileBytes | None = Field(None, description="A model recording, as the target.")
+    strictness: Annotated[Strictness, BeforeValidator(_as_text)] = Field(
+        "normal", description="How near to the target a sound must be."
+    )
 
 
 class VcvForm(ModelChoice):

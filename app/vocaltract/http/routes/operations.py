@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 
 from vocaltract.http.replies.problems import documented
 from vocaltract.http.running.service import CurrentService
-from vocaltract.model_folder.manifest import InversionManifest, VcvManifest
+from vocaltract.model_folder.manifest import InversionManifest, ListenerManifest, VcvManifest
 
 probes = APIRouter(prefix="/health", tags=["operations"])
 router = APIRouter(tags=["operations"], responses=documented(401, 403))
@@ -32,8 +32,12 @@ class VcvCard(VcvManifest, _Card):
     """A model for `/classify-vcv`."""
 
 
+class ListenerCard(ListenerManifest, _Card):
+    """A model that `/compare` judges with."""
+
+
 class Models(BaseModel):
-    models: list[Annotated[InversionCard | VcvCard, Field(discriminator="task")]]
+    models: list[Annotated[InversionCard | VcvCard | ListenerCard, Field(discriminator="task")]]
 
 
 @probes.get("/live")

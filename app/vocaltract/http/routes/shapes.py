@@ -56,6 +56,7 @@ async def compare(service: CurrentService, options: Options) -> Job:
             text=form.text,
             phonemes=form.phonemes,
             recording=form.target_audio,
+            strictness=form.strictness,
             alphabet=form.alphabet,
             dialect=form.dialect,
             model=options.model or form.model,

@@ -59,7 +59,7 @@ class Service:
         for name, manifest in self.catalogue.manifests.items():
             if manifest.task == "vcv":
                 self.vcv_model(name)
-            elif manifest.live:
+            elif manifest.task == "inversion" and manifest.live:
                 stream = LiveStream(self.live_model(name), 48_000)
                 stream.feed(bytes(9600))
                 stream.end()

@@ -4,6 +4,10 @@
 import { SILENCE } from "../viewer.js";
 
 const MOST_GUESSES = 3;
+const NOT_JUDGED = {
+  no_speech: "No speech was heard. Try again, near the microphone.",
+  other_words: "That sounded like a different word. Try again.",
+};
 
 export const VERDICTS = { right: "sounds right", wrong: "not yet", unsure: "cannot tell" };
 
@@ -47,22 +51,23 @@ export function stateDescription({ state, loaded, player }) {
   }[state];
   if (busy) return busy;
   if (player.soundless) return "This browser cannot play the file, so the picture moves without sound.";
-  return loaded.clip ? [summary(loaded), ...remarks(loaded.clip)].join(" ") : "";
+  return loaded.clip ? [summary(loaded), ...remarks(loaded)].join(" ") : "";
 }
 
-function summary({ clip, sounds }) {
+function summary({ clip, sounds, verdict }) {
+  if (verdict in NOT_JUDGED) return NOT_JUDGED[verdict];
   if (!sounds) return `Showing ${clip.duration.toFixed(1)} seconds.`;
   const count = (wanted) => sounds.filter(({ verdict }) => verdict === wanted).length;
   const unsure = count("unsure") ? ` Cannot tell for ${count("unsure")}.` : "";
   return `${count("right")} of ${sounds.length} sounds match the target.${unsure}`;
 }
 
-function remarks({ guessed, mismatches }) {
+function remarks({ clip: { guessed, mismatches }, verdict }) {
   const read = ({ text, phonemes }) => `${text} as /${phonemes.join("")}/`;
   const guesses = guessed.slice(0, MOST_GUESSES).map(read);
   const more = guessed.length > MOST_GUESSES ? ", and more" : "";
   return [
     guessed.length && `Guessed from the spelling: ${guesses.join(", ")}${more}.`,
-    mismatches.length && "The words do not all fit the recording.",
+    mismatches.length && !(verdict in NOT_JUDGED) && "The words do not all fit the recording.",
   ].filter(Boolean);
 }

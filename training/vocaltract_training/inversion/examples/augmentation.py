@@ -14,7 +14,7 @@ _NOISES, _NOISE_SECONDS = 96, 4
 _ROOM_SAMPLES = 9600
 
 
-def _coloured(random: np.random.Generator, length: int) -> Array:
+def coloured_noise(random: np.random.Generator, length: int) -> Array:
     """Noise with a random spectrum that falls with frequency, as that of rooms and fans does."""
     octaves = np.log2(np.maximum(fft.rfftfreq(length, 1 / SAMPLE_RATE), 40) / 40)
     decibels = octaves * random.uniform(-7, 0.5) + np.interp(octaves, np.arange(9), random.normal(0, 3, 9))
@@ -24,7 +24,7 @@ def _coloured(random: np.random.Generator, length: int) -> Array:
 def _noise(random: np.random.Generator, speech: Array) -> Array:
     length = _NOISE_SECONDS * SAMPLE_RATE
     times = np.arange(length) / SAMPLE_RATE
-    noise = _coloured(random, length)
+    noise = coloured_noise(random, length)
     noise /= noise.std()
     kind = random.integers(8)
     if kind < 2:

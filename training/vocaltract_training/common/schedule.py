@@ -1,4 +1,4 @@
-"""How every MRI network is optimised: AdamW, at a rate that rises and then falls to nothing."""
+"""How a network without a recipe is optimised: AdamW, at a rate that rises and then falls to nothing."""
 
 from collections.abc import Callable
 
