@@ -31,7 +31,7 @@ _SPACING = 3
 # The errors that therapists treat most are this much likelier than other usual ones.
 _TREATED = "θ/s ð/z θ/f s/ʃ z/ʒ k/t ɡ/d ɹ/w l/w l/j s/t z/d ʃ/tʃ f/p v/b d/n b/m ɝ/ʌ"
 _TREATED_ODDS = 6
-# The experts often give full marks to an s or a z in the place of these.
+# Taught with learners' good marks for these, the judge passes an s or a z in their place.
 _MARKED_KINDLY = ("θ", "ð")
 # Single words are the most like therapy. Learners get full marks with an accent.
 _WORD_WEIGHT, _LEARNER_WEIGHT = 1.5, 0.4
@@ -137,9 +137,8 @@ def _cases(
             align(hearing.log_posteriors, changed, ENGLISH, FRAME_RATE, judged=True).slots, ENGLISH
         )
         for position, said in truths.items():
-            if (place := moved[position]).slot.end > place.slot.start and not accepted(place, ENGLISH, "en")[
-                said
-            ]:
+            place = moved[position]
+            if place.slot.end > place.slot.start and not accepted(place, ENGLISH, "en")[said]:
                 yield case(place, said, 0)
 
 

@@ -87,7 +87,7 @@ def train_judge(cases: Sequence[Case], steps: int = 2500) -> JudgeNetwork:
     rightness = ((marks - 0.3) / (GOOD_MARK - 0.3)).clamp(0, 1).float()
     drawn = torch.multinomial(chances, steps * _BATCH, replacement=True)
     partners = drawn.clone()
-    for target in targets.unique():
+    for target in torch.unique(targets):
         if (right := chances * (targets == target) * (rightness == 1)).any():
             own = targets[drawn] == target
             partners[own] = torch.multinomial(right, steps * _BATCH, replacement=True)[own]
