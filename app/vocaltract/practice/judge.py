@@ -23,8 +23,8 @@ Strictness = Literal["lenient", "normal", "strict"]
 
 # The score from which a sound is right.
 _CUTS = {"lenient": 0.25, "normal": 0.5, "strict": 0.75}
-# Above this score a wrong sound lies between the target and another.
-_DISTORTED = 0.15
+# Above this score a wrong sound lies between the target and another. Halfway scores about 0.15.
+_DISTORTED = 0.05
 # In a poor recording, only scores this near to 0 or 1 are trusted.
 _BEYOND_DOUBT = 0.05
 # A stretch in which no symbol is as likely as this holds no sound that can be named.

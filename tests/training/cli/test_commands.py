@@ -18,7 +18,7 @@ sys.modules.update(dict.fromkeys(extra.split()))
 from typer.testing import CliRunner
 from vocaltract_training.cli import app
 for command in sys.argv[1:]:
-    for words, status, text in ((command, 1, "vocaltract[train]"), (command + " --help", 0, "Usage")):
+    for words, status, text in ((command, 1, ".[train]"), (command + " --help", 0, "Usage")):
         result = CliRunner().invoke(app, shlex.split(words), catch_exceptions=False)
         assert (result.exit_code, text in result.output) == (status, True), (words, result.output)
 """

@@ -23,7 +23,7 @@ def middle(phonemes):
 
 def test_they_fit_their_budget_and_can_be_trained_further():
     assert sum(path.stat().st_size for path in SHIPPED.rglob("*")) < 40e6
-    for folder in SHIPPED.glob("english-*"):
+    for folder in (SHIPPED / f"english-{kind}" for kind in ("audio", "live", "phonemes")):
         assert Trained.load(folder).info.inventory == InversionModel(folder).manifest.inventory
 
 
