@@ -55,7 +55,7 @@ def test_a_head_and_a_judge_learn_and_are_served(whisper, tmp_path, voice):
             )
             for symbol, each in sounds.items()
         ]
-    head = train_head(examples * 60, "recurrent", 15)
+    head = train_head(examples * 60, 15)
     export_hearing(torch.nn.Sequential(encoder, head), tmp_path / "hearing.onnx", "log_posteriors")
     hear = ServedEncoder(open_session(tmp_path / "hearing.onnx"))
     assert [ENGLISH[hear(each).mean(0).argmax()] for each in sounds.values()] == list(sounds)

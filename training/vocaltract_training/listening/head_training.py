@@ -8,7 +8,7 @@ from torch import Tensor
 
 from vocaltract_training.common.schedule import optimise
 from vocaltract_training.listening.examples import Example
-from vocaltract_training.listening.networks import Head, HeadKind
+from vocaltract_training.listening.networks import Head
 
 _BATCH_FRAMES = 2400
 # Real errors are few, and worth more than made ones.
@@ -17,12 +17,12 @@ _ERROR_WEIGHT = 2.0
 _EVENING = 0.3
 
 
-def train_head(examples: Sequence[Example], kind: HeadKind, epochs: float) -> Head:
+def train_head(examples: Sequence[Example], epochs: float) -> Head:
     torch.manual_seed(0)
     random = np.random.default_rng(0)
     ordered = sorted(examples, key=lambda each: len(each.features))
     lengths = np.array([len(each.features) for each in ordered])
-    head = Head(ordered[0].features.shape[1], kind)
+    head = Head(ordered[0].features.shape[1])
     sample = torch.from_numpy(np.concatenate([each.features for each in ordered[::20]])).float()
     head.mean[:], head.spread[:] = sample.mean(0), sample.std(0).clamp(min=1e-3)
     counts = torch.from_numpy(sum(each.wanted.sum(0, np.float32) for each in ordered)) + 1

@@ -1,6 +1,6 @@
 """The listener: the lower half of Whisper's encoder, frozen, under a head that tells phonemes."""
 
-from typing import Any, Literal
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -10,8 +10,6 @@ from vocaltract.phonemes.symbols import ENGLISH
 from vocaltract.units import SAMPLE_RATE
 
 WHISPER = "openai/whisper-tiny"
-
-HeadKind = Literal["recurrent", "local"]
 
 # Deeper layers know words, and hear the one that was meant.
 _LAYERS = 2
@@ -71,18 +69,17 @@ def _attention(layer: Any, hidden: Tensor) -> Tensor:
 
 
 class Head(nn.Module):
-    """Features to log probabilities of the English symbols. A `local` head sees 0.3 s, and no word."""
+    """Features to log probabilities of the English symbols."""
 
     mean: Tensor
     spread: Tensor
 
-    def __init__(self, features: int, kind: HeadKind, width: int = 256) -> None:
+    def __init__(self, features: int, width: int = 256) -> None:
         super().__init__()
         self.register_buffer("mean", torch.zeros(features))
         self.register_buffer("spread", torch.ones(features))
         self.dense = nn.Sequential(nn.Linear(features, width), nn.GELU())
-        blocks = [_Recurrent(width)] if kind == "recurrent" else [_Local(width, 1), _Local(width, 2)]
-        self.blocks = nn.Sequential(*blocks, _Local(width, 1) if kind == "recurrent" else _Local(width, 4))
+        self.blocks = nn.Sequential(_Recurrent(width), _Local(width))
         self.output = nn.Sequential(nn.LayerNorm(width), nn.Dropout(0.1), nn.Linear(width, len(ENGLISH)))
 
     def forward(self, features: Tensor) -> Tensor:
@@ -101,13 +98,13 @@ class _Recurrent(nn.Module):
 
 
 class _Local(nn.Module):
-    def __init__(self, width: int, reach: int) -> None:
+    """Mixes each frame with the one before and the one after."""
+
+    def __init__(self, width: int) -> None:
         super().__init__()
-        self.reach, self.norm, self.mix = reach, nn.LayerNorm(width), nn.Linear(3 * width, width)
+        self.norm, self.mix = nn.LayerNorm(width), nn.Linear(3 * width, width)
 
     def forward(self, hidden: Tensor) -> Tensor:
-        here, reach = self.norm(hidden), self.reach
-        wide = functional.pad(here, (0, 0, reach, reach))
-        return hidden + functional.gelu(
-            self.mix(torch.cat([wide[:, : -2 * reach], here, wide[:, 2 * reach :]], 2))
-        )
+        here = self.norm(hidden)
+        wide = functional.pad(here, (0, 0, 1, 1))
+        return hidden + functional.gelu(self.mix(torch.cat([wide[:, :-2], here, wide[:, 2:]], 2)))

@@ -38,9 +38,7 @@ def rebuild_listener(data: Path, work: Path, models: Path) -> None:
         examples = by_speaker(
             partial(speaker_examples, encoder=encoder, real_rooms=real_rooms), data, "train"
         )
-        export_hearing(
-            nn.Sequential(frozen, train_head(examples, "recurrent", _EPOCHS)), hearing, "log_posteriors"
-        )
+        export_hearing(nn.Sequential(frozen, train_head(examples, _EPOCHS)), hearing, "log_posteriors")
     cases = by_speaker(partial(speaker_cases, listener=hearing, real_rooms=real_rooms), data, "valid")
     write_listener(models / DEFAULT_LISTENER, hearing, train_judge(cases))
     record_scores(models / DEFAULT_LISTENER, practice_scores(Inverter(Catalogue(models)), data))
