@@ -8,19 +8,16 @@ import numpy as np
 from vocaltract.errors import InputError
 from vocaltract.inversion.model import InversionModel
 from vocaltract.inversion.result import Inversion
-from vocaltract.phonemes.alignment.aligner import Alignment, align
 from vocaltract.phonemes.remarks import Guess, Mismatch
-from vocaltract.phonemes.symbols import SILENCE, Phone
+from vocaltract.phonemes.symbols import Phone
 from vocaltract.phonemes.timing import frames_of
 from vocaltract.phonemes.transcript import Script
 from vocaltract.practice.cues import cue_from_shapes
-from vocaltract.practice.evidence import Place, places_of
+from vocaltract.practice.evidence import places_of
 from vocaltract.practice.hearing import Hearing
-from vocaltract.practice.judge import Error, Judge, Ruling, Standard, Verdict
-from vocaltract.practice.outcome import NOT_JUDGED, Outcome, outcome_of
-
-_NO_SOUNDS = "The target is all silence or unknown speech. Send a target with sounds in it."
-_NOT_FOUND = Ruling(None, "unsure", 0, "cannot tell: this word was not found in the recording")
+from vocaltract.practice.judge import Error, Judge, Ruling, Verdict
+from vocaltract.practice.outcome import Outcome, outcome_of
+from vocaltract.practice.sayings import NO_SOUNDS, Sayings, aligned_to, find_sayings
 
 
 @dataclass(frozen=True)
@@ -65,11 +62,11 @@ def compare_with_transcript(
     attempt: Hearing, script: Script, judge: Judge, drawer: InversionModel
 ) -> Comparison:
     """The target is drawn by a phoneme model, with the attempt's own timing."""
-    aligned, shapes = _aligned(attempt, script, judge), attempt.inversion
-    target = drawer.from_phones(aligned.phones)
+    sayings, shapes = find_sayings(attempt, script, judge), attempt.inversion
+    target = drawer.from_phones(sayings.meant)
     frames = np.arange(shapes.frames) * target.frame_rate // shapes.frame_rate
     target = replace(target.at_frames(frames), frame_rate=shapes.frame_rate)
-    return replace(_judged(attempt, target, aligned, judge), guessed=script.guessed)
+    return replace(_compared(shapes, target, sayings), guessed=script.guessed)
 
 
 def compare_with_recording(
@@ -77,64 +74,41 @@ def compare_with_recording(
 ) -> Comparison:
     """The target is the recording's shapes, with each of its phones stretched to the attempt's."""
     if not recording.has_speech:
-        raise InputError(_NO_SOUNDS)
+        raise InputError(NO_SOUNDS)
     if script is None:
         model = replace(recording.inversion, phones=recording.phones(judge.inventory))
         said = Script.of_phones(model.phones)
     else:
-        labelled = _aligned(recording, script, judge)
+        labelled = aligned_to(recording, script, judge)
         model = replace(recording.inversion, phones=labelled.slots, mismatches=labelled.mismatches)
         places = [script.places[word] for word in labelled.words]
         said = replace(script, transcript=Script.of_phones(labelled.slots).transcript, places=places)
-    aligned, theirs = _aligned(attempt, said, judge), places_of(model.phones, judge.inventory)
-    own = _edges(places_of(aligned.slots, judge.inventory), attempt.inversion)
-    frames = np.interp(np.arange(attempt.inversion.frames) + 0.5, own, _edges(theirs, model)).astype(np.intp)
-    target = replace(model.at_frames(np.minimum(frames, model.frames - 1)), phones=aligned.phones)
+    theirs = places_of(model.phones, judge.inventory)
     standards = {
         number: judge.standard(recording, place, written=script is not None)
         for number, place in enumerate(theirs)
         if place.slot.end > place.slot.start
     }
-    return replace(_judged(attempt, target, aligned, judge, standards), guessed=said.guessed)
+    sayings = find_sayings(attempt, said, judge, standards)
+    own = _edges([each.slot for each in sayings.found[-1].sounds], attempt.inversion)
+    edges = _edges([each.slot for each in theirs], model)
+    frames = np.interp(np.arange(attempt.inversion.frames) + 0.5, own, edges).astype(np.intp)
+    target = replace(model.at_frames(np.minimum(frames, model.frames - 1)), phones=sayings.meant)
+    return replace(_compared(attempt.inversion, target, sayings), guessed=said.guessed)
 
 
-def _edges(places: list[Place], inversion: Inversion) -> list[int]:
+def _edges(slots: list[Phone], inversion: Inversion) -> list[int]:
     """In frames: the start, each sound's start and end, and the end."""
-    spans = (frames_of(place.slot, inversion.frame_rate) for place in places)
+    spans = (frames_of(slot, inversion.frame_rate) for slot in slots)
     return [0, *(edge for span in spans for edge in (span.start, span.stop)), inversion.frames]
 
 
-def _aligned(heard: Hearing, script: Script, judge: Judge) -> Alignment:
-    if script.symbols <= {SILENCE}:
-        raise InputError(_NO_SOUNDS)
-    return align(heard.log_posteriors, script, judge.inventory, heard.inversion.frame_rate, judged=True)
-
-
-def _judged(
-    attempt: Hearing,
-    target: Inversion,
-    aligned: Alignment,
-    judge: Judge,
-    standards: dict[int, Standard] | None = None,
-) -> Comparison:
-    shapes, places = attempt.inversion, places_of(aligned.slots, judge.inventory)
-    found = {number: place for number, place in enumerate(places) if place.slot.end > place.slot.start}
-    ruled = judge.rule(attempt, list(found.values()), [(standards or {}).get(number) for number in found])
-    by_number = dict(zip(found, ruled, strict=True))
-    rulings = [by_number.get(number, _NOT_FOUND) for number in range(len(places))]
-    outcome = (
-        outcome_of([place.slot.symbol for place in places], rulings) if attempt.has_speech else "no_speech"
-    )
-    if outcome in NOT_JUDGED:
-        rulings = [Ruling(None, "unsure", ruling.score, NOT_JUDGED[outcome]) for ruling in rulings]
-        phones = attempt.phones(judge.inventory)
-    else:
-        heard = {place.slot: ruling.heard or SILENCE for place, ruling in zip(places, rulings, strict=True)}
-        phones = [replace(slot, symbol=heard.get(slot, slot.symbol)) for slot in aligned.phones]
-    sounds = [
-        _sound(place.slot, ruling, shapes, target) for place, ruling in zip(places, rulings, strict=True)
-    ]
-    return Comparison(replace(shapes, phones=phones), target, sounds, outcome, mismatches=aligned.mismatches)
+def _compared(shapes: Inversion, target: Inversion, sayings: Sayings) -> Comparison:
+    last = sayings.found[-1].sounds
+    sounds = [_sound(each.slot, each.ruling, shapes, target) for each in last]
+    outcome = sayings.unjudged or outcome_of([each.ruling for each in last])
+    attempt = replace(shapes, phones=sayings.heard)
+    return Comparison(attempt, target, sounds, outcome, mismatches=sayings.mismatches)
 
 
 def _sound(slot: Phone, ruling: Ruling, attempt: Inversion, target: Inversion) -> SoundComparison:
