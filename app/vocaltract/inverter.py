@@ -1,7 +1,7 @@
 """The whole job: choose a model, read the input, give the shapes."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -24,7 +24,14 @@ from vocaltract.phonemes.symbols import Phone
 from vocaltract.phonemes.text.lexicon import pronunciations
 from vocaltract.phonemes.timing import cut_to, with_typical_times
 from vocaltract.phonemes.transcript import Script, usual_symbols
-from vocaltract.practice.comparison import Comparison, compare_with_recording, compare_with_transcript
+from vocaltract.practice.choices import read_choices
+from vocaltract.practice.comparison import (
+    Comparison,
+    compare_with_choices,
+    compare_with_recording,
+    compare_with_transcript,
+)
+from vocaltract.practice.focus import check_focus, read_focus
 from vocaltract.practice.hearing import Hearing
 from vocaltract.practice.judge import Judge
 from vocaltract.practice.judge import Strictness as Strictness
@@ -118,7 +125,7 @@ class Inverter:
         if script.phones:
             phones, mismatches = script.phones_within(seconds), []
         else:
-            recogniser = self._recogniser(chosen, script)
+            recogniser = self._recogniser(chosen, script.symbols)
             heard = inversion if inversion and recogniser is chosen else recogniser.from_samples(samples)
             assert heard.log_posteriors is not None
             aligned = align(heard.log_posteriors, script, recogniser.manifest.inventory, heard.frame_rate)
@@ -133,26 +140,38 @@ class Inverter:
         text: str | None = None,
         phonemes: Phonemes | None = None,
         recording: Audio | None = None,
+        choices: str | Sequence[str] | None = None,
+        focus: str | Sequence[str] | None = None,
         alphabet: Alphabet | None = None,
         dialect: Dialect | None = None,
         strictness: Strictness = "normal",
         model: str | None = None,
     ) -> Comparison:
-        """An attempt against a target: text, phonemes, or a model recording with or without its words."""
+        """An attempt against text, phonemes, choices, or a model recording with or without its words."""
         chosen = self.model(model or DEFAULT_AUDIO_MODEL)
-        script = read_script(PhonemeReader(chosen.notation, alphabet, dialect), self.limits, text, phonemes)
-        recogniser = self._recogniser(chosen, script)
+        reader = PhonemeReader(chosen.notation, alphabet, dialect)
+        script = read_script(reader, self.limits, text, phonemes)
+        if choices is not None and (script or recording is not None):
+            raise InputError("Send choices in place of a target, not with one.")
+        offered = {} if choices is None else read_choices(choices, reader, self.limits)
+        scripts = [script] if script else list(offered.values())
+        practised = read_focus(focus, reader, self.limits)
+        if scripts:
+            check_focus(practised, [symbol for each in scripts for symbol in usual_symbols(each.transcript)])
+        elif recording is None:
+            raise InputError("There is no target. Send text, phonemes, choices or a model recording.")
+        symbols = {symbol for each in scripts for symbol in each.symbols}
+        recogniser = self._recogniser(chosen, symbols)
         judge = self.judge(recogniser, strictness)
-        if recording is None:
-            if script is None:
-                raise InputError("There is no target. Send text, phonemes or a model recording.")
-            drawer = self._drawer(chosen, recogniser, script)
+        if recording is not None:
             heard = self._hear(attempt, "attempt", recogniser, judge)
-            return compare_with_transcript(heard, script, judge, drawer)
+            example = self._hear(recording, "target", recogniser, judge)
+            return compare_with_recording(heard, example, judge, script, practised)
+        drawer = self._drawer(chosen, recogniser, symbols)
         heard = self._hear(attempt, "attempt", recogniser, judge)
-        return compare_with_recording(
-            heard, self._hear(recording, "target", recogniser, judge), judge, script
-        )
+        if script:
+            return compare_with_transcript(heard, script, judge, drawer, practised)
+        return compare_with_choices(heard, offered, judge, drawer, practised)
 
     def _hear(self, audio: Audio, role: str, recogniser: InversionModel, judge: Judge) -> Hearing:
         seconds = min(self.limits.max_seconds, self.limits.max_compare_seconds)
@@ -174,22 +193,24 @@ class Inverter:
         self.limits.check_seconds(phones[-1].end, f"The sequence, which takes {phones[-1].end:.0f} s to say,")
         return phones
 
-    def _recogniser(self, chosen: InversionModel, script: Script | None) -> InversionModel:
+    def _recogniser(self, chosen: InversionModel, symbols: set[str]) -> InversionModel:
         """The audio model that tells where each phoneme lies."""
-        if found := self._companion(chosen, DEFAULT_AUDIO_MODEL, script, lambda model: model.hears_phonemes):
+        if found := self._companion(chosen, DEFAULT_AUDIO_MODEL, symbols, lambda model: model.hears_phonemes):
             return found
         raise InputError(
             f"No audio model here recognises the phonemes of {chosen.name}, so they cannot be aligned. "
             "Send a TextGrid or timed phonemes, or add an audio model trained on the same corpus."
         )
 
-    def _drawer(self, chosen: InversionModel, recogniser: InversionModel, script: Script) -> InversionModel:
+    def _drawer(
+        self, chosen: InversionModel, recogniser: InversionModel, symbols: set[str]
+    ) -> InversionModel:
         """The phoneme model that draws a target on the same anatomy as the attempt."""
 
         def suits(model: InversionModel) -> bool:
             return not model.takes_audio and model.manifest.fixed == recogniser.manifest.fixed
 
-        if found := self._companion(chosen, DEFAULT_PHONEME_MODEL, script, suits):
+        if found := self._companion(chosen, DEFAULT_PHONEME_MODEL, symbols, suits):
             return found
         raise InputError(
             f"No phoneme model here shares the anatomy and the phonemes of {recogniser.name}. "
@@ -200,11 +221,10 @@ class Inverter:
         self,
         chosen: InversionModel,
         default: str,
-        script: Script | None,
+        symbols: set[str],
         suits: Callable[[InversionModel], bool],
     ) -> InversionModel | None:
         """The chosen model if it suits; else the default one, or another, of its language and symbols."""
-        symbols = script.symbols if script else set()
         names = sorted(
             self._manifests,
             key=lambda name: (name != chosen.name, name != default, bool(self._manifests[name].live)),

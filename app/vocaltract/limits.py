@@ -23,7 +23,7 @@ class Limits(BaseModel):
     max_text_bytes: int = Field(
         4 * _MEBIBYTE, gt=0, description="Bytes in a TextGrid, a text or a string of phonemes."
     )
-    max_compare_seconds: float = Field(60, gt=0, description="Seconds of an attempt, and of its target.")
+    max_compare_seconds: float = Field(360, gt=0, description="Seconds of an attempt, and of its target.")
     max_video_frames: int = Field(12_000, gt=0, description="Frames in one video.")
     max_pixels: int = Field(1024 * 1024, gt=0, description="Pixels in one video frame.")
     max_archive_bytes: int = Field(512 * _MEBIBYTE, gt=0, description="Bytes in a zip archive, unpacked.")

@@ -31,6 +31,12 @@ def compare(
     ] = None,
     text: TextOption = None,
     phonemes: PhonemesOption = None,
+    choices: Annotated[
+        str | None, typer.Option(help="Words with commas between, of which the nearest becomes the target.")
+    ] = None,
+    focus: Annotated[
+        str | None, typer.Option(help="The sounds being practised, such as r or s,z. Only they decide.")
+    ] = None,
     output: OutputOption = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the JSON in place of the table.")] = False,
     strictness: Annotated[
@@ -58,6 +64,8 @@ def compare(
         target,
         text=text,
         phonemes=phonemes,
+        choices=choices,
+        focus=focus,
         alphabet=alphabet,
         dialect=dialect,
         strictness=strictness,

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 
@@ -58,6 +59,8 @@ def compare(
     *,
     text: str | None = None,
     phonemes: Phonemes | None = None,
+    choices: str | Sequence[str] | None = None,
+    focus: str | Sequence[str] | None = None,
     alphabet: Alphabet | None = None,
     dialect: Dialect | None = None,
     strictness: Strictness = "normal",
@@ -69,7 +72,8 @@ def compare(
     """An attempt against its target, sound by sound.
 
     The target is a model recording, English text, or phonemes between slashes or square brackets. `text`
-    and `phonemes` give it with no guessing, or say what the model recording says.
+    and `phonemes` give it with no guessing, or say what the model recording says. In its place, `choices`
+    are words of which the nearest is taken. With a `focus`, only those sounds decide the verdicts.
     """
     inverter, name = inverter_for(model, models_dir, limits)
     if isinstance(target, str) and text is None and phonemes is None:
@@ -82,6 +86,8 @@ def compare(
         text=text,
         phonemes=phonemes,
         recording=None if target is None else _audio(target, sample_rate, limits),
+        choices=choices,
+        focus=focus,
         alphabet=alphabet,
         dialect=dialect,
         strictness=strictness,

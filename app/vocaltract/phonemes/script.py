@@ -13,7 +13,7 @@ from vocaltract.phonemes.alphabets.textgrid import read_textgrid
 from vocaltract.phonemes.symbols import Phone
 from vocaltract.phonemes.text.english import read_text
 from vocaltract.phonemes.timing import read_intervals
-from vocaltract.phonemes.transcript import Script, with_closures
+from vocaltract.phonemes.transcript import Script, phoneme_writings, with_closures
 
 Phonemes = str | Sequence[str] | Sequence[Phone] | Sequence[Mapping[str, Any]]
 
@@ -44,8 +44,9 @@ def read_script(
         script = read_text(text, reader, limits)
     elif phonemes is not None:
         groups, script = reader.sequence(phonemes, limits), Script(phonemes.split())
+        writings = phoneme_writings(script.text)
         for number, group in groups:
-            script.add((group,), range(number, number + 1))
+            script.add((group,), range(number, number + 1), writings[number])
     else:
         return None
     return replace(script, transcript=with_closures(script.transcript, set(notation.inventory)))

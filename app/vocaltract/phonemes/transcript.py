@@ -2,6 +2,8 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import accumulate
+from typing import Literal, NamedTuple
 
 from vocaltract.errors import InputError
 from vocaltract.phonemes.remarks import Guess
@@ -14,7 +16,17 @@ Transcript = list[Word]
 
 PAUSE: Word = ((SILENCE,),)
 
+WritingKind = Literal["letters", "phonemes", "signs"]  # the last for digits and short forms too
+
 _OVERHANG_SECONDS = 0.1
+
+
+class Writing(NamedTuple):
+    """Where a word of a transcript stands in its script's text, and how it is written there."""
+
+    start: int
+    end: int
+    kind: WritingKind
 
 
 @dataclass
@@ -26,20 +38,27 @@ class Script:
     places: list[range] = field(default_factory=list)  # in `written`, of each word of the transcript
     phones: list[Phone] = field(default_factory=list)  # empty unless the user gave times
     guessed: list[Guess] = field(default_factory=list)
+    writings: list[Writing] = field(default_factory=list)  # of each word of the transcript
 
     @classmethod
     def of_symbols(cls, symbols: Sequence[str]) -> "Script":
         """Each symbol is a word."""
         places = [range(number, number + 1) for number in range(len(symbols))]
-        return cls(list(symbols), [((symbol,),) for symbol in symbols], places)
+        writings = phoneme_writings(" ".join(symbols))
+        return cls(list(symbols), [((symbol,),) for symbol in symbols], places, writings=writings)
 
     @classmethod
     def of_phones(cls, phones: list[Phone]) -> "Script":
         return replace(cls.of_symbols([phone.symbol for phone in phones]), phones=phones)
 
-    def add(self, word: Word, place: range) -> None:
+    def add(self, word: Word, place: range, writing: Writing) -> None:
         self.transcript.append(word)
         self.places.append(place)
+        self.writings.append(writing)
+
+    @property
+    def text(self) -> str:
+        return " ".join(self.written)
 
     @property
     def symbols(self) -> set[str]:
@@ -55,6 +74,16 @@ class Script:
                 )
         within = [phone for phone in self.phones if phone.start < seconds]
         return cut_to(within or [Phone(SILENCE, 0, seconds)], seconds)
+
+
+def phoneme_writings(phonemes: str, offset: int = 0) -> list[Writing]:
+    """Of each part that single spaces set apart, without the slashes or brackets round it."""
+    parts = phonemes.split(" ")
+    starts = accumulate((len(part) + 1 for part in parts), initial=offset)
+    return [
+        Writing(start + len(part) - len(part.lstrip("/[")), start + len(part.rstrip("/],;")), "phonemes")
+        for part, start in zip(parts, starts, strict=False)
+    ]
 
 
 def usual_symbols(transcript: Transcript) -> list[str]:

@@ -1,9 +1,12 @@
 """An attempt beside its target, sound by sound."""
 
 from dataclasses import asdict, dataclass, field, replace
+from functools import partial
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from vocaltract.errors import InputError
 from vocaltract.inversion.model import InversionModel
@@ -12,77 +15,127 @@ from vocaltract.phonemes.remarks import Guess, Mismatch
 from vocaltract.phonemes.symbols import Phone
 from vocaltract.phonemes.timing import frames_of
 from vocaltract.phonemes.transcript import Script
-from vocaltract.practice.cues import cue_from_shapes
+from vocaltract.practice.choices import Choice
 from vocaltract.practice.evidence import places_of
+from vocaltract.practice.focus import Focus, check_focus
 from vocaltract.practice.hearing import Hearing
-from vocaltract.practice.judge import Error, Judge, Ruling, Verdict
-from vocaltract.practice.outcome import Outcome, outcome_of
-from vocaltract.practice.sayings import NO_SOUNDS, Sayings, aligned_to, find_sayings
+from vocaltract.practice.judge import Judge
+from vocaltract.practice.outcome import Outcome
+from vocaltract.practice.results import ExtraSound, Trial, WordComparison
+from vocaltract.practice.results import SoundComparison as SoundComparison
+from vocaltract.practice.sayings import (
+    NO_SOUNDS,
+    Saying,
+    Sayings,
+    aligned_to,
+    choice_probabilities,
+    find_sayings,
+)
+from vocaltract.practice.score_sheet import score_sheet
+from vocaltract.practice.summary import Summary, summary_of
+from vocaltract.practice.trials import TrialWriter
 
-
-@dataclass(frozen=True)
-class SoundComparison:
-    """One sound of the target, and what the attempt did in its place."""
-
-    symbol: str
-    start: float  # seconds in the attempt
-    end: float
-    heard: str | None  # None where nothing was heard
-    verdict: Verdict
-    score: float  # 0 to 1: how likely it is that the target sound was said
-    differences: dict[str, float]  # each tract variable in mm, attempt minus target
-    cue: str | None  # None where the sound is right
-    error: Error | None = None
+# At the full rate, the two shapes of six minutes would be 170 MB of JSON.
+_MOST_FRAMES = 3010
 
 
 @dataclass(frozen=True)
 class Comparison:
-    """Both shapes on the attempt's frames, so that one can be drawn over the other."""
+    """Both shapes on the attempt's frames, so that one can be drawn over the other.
+
+    `verdict`, `words`, `sounds` and `extra` are the last trial's.
+    """
 
     attempt: Inversion
     target: Inversion
-    sounds: list[SoundComparison]
     verdict: Outcome
+    words: list[WordComparison]
+    sounds: list[SoundComparison]
+    extra: list[ExtraSound]
+    trials: list[Trial]
+    summary: Summary
     guessed: list[Guess] = field(default_factory=list)
     mismatches: list[Mismatch] = field(default_factory=list)
+    choices: list[Choice] = field(default_factory=list)  # the likeliest first
+
+    @property
+    def chosen(self) -> Choice | None:
+        return self.choices[0] if self.choices else None
 
     def as_dict(self, *, outlines: bool = False) -> dict[str, Any]:
         """The JSON document, in the manner of `Inversion.as_dict`."""
-        return {
-            "attempt": self.attempt.as_dict(outlines=outlines),
-            "target": self.target.as_dict(outlines=outlines),
-            "verdict": self.verdict,
-            "sounds": [asdict(sound) for sound in self.sounds],
-            "guessed": [asdict(each) for each in self.guessed],
-            "mismatches": [asdict(each) for each in self.mismatches],
-        }
+        attempt, target = self.thinned_shapes()
+        shapes = {"attempt": attempt.as_dict(outlines=outlines), "target": target.as_dict(outlines=outlines)}
+        return shapes | self.findings()
+
+    def as_csv(self) -> bytes:
+        """The results by sound and position, as a file for a spreadsheet."""
+        return score_sheet(self.summary)
+
+    def findings(self) -> dict[str, Any]:
+        """The JSON document without the shapes."""
+        lists: tuple[str, ...] = ("words", "sounds", "extra", "trials", "guessed", "mismatches")
+        document = {"verdict": self.verdict, "summary": asdict(self.summary)}
+        if self.chosen:
+            document["chosen"], lists = asdict(self.chosen), (*lists, "choices")
+        return document | {name: [asdict(each) for each in getattr(self, name)] for name in lists}
+
+    def thinned_shapes(self) -> tuple[Inversion, Inversion]:
+        """The attempt and the target, at a lower frame rate if they are longer than about a minute."""
+        rate, frames = self.attempt.frame_rate, self.attempt.frames
+        steps = (step for step in range(1, rate) if rate % step == 0 and frames <= step * _MOST_FRAMES)
+        if (step := next(steps, rate)) == 1:
+            return self.attempt, self.target
+        attempt, target = (
+            replace(each.at_frames(np.arange(0, frames, step)), frame_rate=rate // step)
+            for each in (self.attempt, self.target)
+        )
+        return attempt, target
 
 
 def compare_with_transcript(
-    attempt: Hearing, script: Script, judge: Judge, drawer: InversionModel
+    attempt: Hearing, script: Script, judge: Judge, drawer: InversionModel, focus: Focus = frozenset()
 ) -> Comparison:
     """The target is drawn by a phoneme model, with the attempt's own timing."""
     sayings, shapes = find_sayings(attempt, script, judge), attempt.inversion
     target = drawer.from_phones(sayings.meant)
     frames = np.arange(shapes.frames) * target.frame_rate // shapes.frame_rate
     target = replace(target.at_frames(frames), frame_rate=shapes.frame_rate)
-    return replace(_compared(shapes, target, sayings), guessed=script.guessed)
+    return _compared(shapes, target, sayings, script, focus)
+
+
+def compare_with_choices(
+    attempt: Hearing, scripts: dict[str, Script], judge: Judge, drawer: InversionModel, focus: Focus
+) -> Comparison:
+    """The choice that fits best is the target. None is likely where no word of them was heard."""
+    probabilities = choice_probabilities(attempt, list(scripts.values()), judge).tolist()
+    ranked = sorted(zip(scripts, probabilities, strict=True), key=lambda each: -each[1])
+    comparison = compare_with_transcript(attempt, scripts[ranked[0][0]], judge, drawer, focus)
+    choices = [Choice(text, round(share, 3) if comparison.trials else 0.0) for text, share in ranked]
+    return replace(comparison, choices=choices)
 
 
 def compare_with_recording(
-    attempt: Hearing, recording: Hearing, judge: Judge, script: Script | None = None
+    attempt: Hearing,
+    recording: Hearing,
+    judge: Judge,
+    script: Script | None = None,
+    focus: Focus = frozenset(),
 ) -> Comparison:
     """The target is the recording's shapes, with each of its phones stretched to the attempt's."""
     if not recording.has_speech:
         raise InputError(NO_SOUNDS)
     if script is None:
         model = replace(recording.inversion, phones=recording.phones(judge.inventory))
-        said = Script.of_phones(model.phones)
+        written = said = Script.of_phones(model.phones)
+        sources = list(range(len(model.phones)))
+        check_focus(focus, said.written)
     else:
         labelled = aligned_to(recording, script, judge)
         model = replace(recording.inversion, phones=labelled.slots, mismatches=labelled.mismatches)
-        places = [script.places[word] for word in labelled.words]
-        said = replace(script, transcript=Script.of_phones(labelled.slots).transcript, places=places)
+        written, sources = script, labelled.words
+        transcript = Script.of_phones(labelled.slots).transcript
+        said = replace(script, transcript=transcript, places=[script.places[word] for word in sources])
     theirs = places_of(model.phones, judge.inventory)
     standards = {
         number: judge.standard(recording, place, written=script is not None)
@@ -90,11 +143,27 @@ def compare_with_recording(
         if place.slot.end > place.slot.start
     }
     sayings = find_sayings(attempt, said, judge, standards)
-    own = _edges([each.slot for each in sayings.found[-1].sounds], attempt.inversion)
-    edges = _edges([each.slot for each in theirs], model)
-    frames = np.interp(np.arange(attempt.inversion.frames) + 0.5, own, edges).astype(np.intp)
+    frames = _stretched(_edges([each.slot for each in theirs], model), sayings.found, attempt.inversion)
     target = replace(model.at_frames(np.minimum(frames, model.frames - 1)), phones=sayings.meant)
-    return replace(_compared(attempt.inversion, target, sayings), guessed=said.guessed)
+    found = [
+        Saying(
+            [each._replace(word=sources[each.word]) for each in saying.sounds],
+            [each._replace(word=sources[each.word]) for each in saying.extra],
+        )
+        for saying in sayings.found
+    ]
+    return _compared(attempt.inversion, target, replace(sayings, found=found), written, focus)
+
+
+def _stretched(edges: list[int], sayings: list[Saying], attempt: Inversion) -> NDArray[np.intp]:
+    """The model recording's frame for each of the attempt's. It starts again midway between two sayings."""
+    own = [_edges([each.slot for each in saying.sounds], attempt) for saying in sayings]
+    cuts = [0, *((one[-2] + other[1]) // 2 for one, other in pairwise(own)), attempt.frames]
+    pieces = [
+        np.interp(np.arange(start, stop) + 0.5, [start, *each[1:-1], stop], edges)
+        for each, (start, stop) in zip(own, pairwise(cuts), strict=True)
+    ]
+    return np.concatenate(pieces).astype(np.intp)
 
 
 def _edges(slots: list[Phone], inversion: Inversion) -> list[int]:
@@ -103,22 +172,24 @@ def _edges(slots: list[Phone], inversion: Inversion) -> list[int]:
     return [0, *(edge for span in spans for edge in (span.start, span.stop)), inversion.frames]
 
 
-def _compared(shapes: Inversion, target: Inversion, sayings: Sayings) -> Comparison:
-    last = sayings.found[-1].sounds
-    sounds = [_sound(each.slot, each.ruling, shapes, target) for each in last]
-    outcome = sayings.unjudged or outcome_of([each.ruling for each in last])
-    attempt = replace(shapes, phones=sayings.heard)
-    return Comparison(attempt, target, sounds, outcome, mismatches=sayings.mismatches)
-
-
-def _sound(slot: Phone, ruling: Ruling, attempt: Inversion, target: Inversion) -> SoundComparison:
-    found = slot.end > slot.start
-    differences = (
-        _differences(attempt, target, slot) if found else dict.fromkeys(attempt.tract_variables, 0.0)
+def _compared(
+    shapes: Inversion, target: Inversion, sayings: Sayings, script: Script, focus: Focus
+) -> Comparison:
+    writer = TrialWriter(script, focus, partial(_differences, shapes, target))
+    trials = [writer.trial(saying) for saying in sayings.found]
+    last, judged = trials[-1], [] if sayings.unjudged else trials
+    return Comparison(
+        attempt=replace(shapes, phones=sayings.heard),
+        target=target,
+        verdict=sayings.unjudged or last.verdict,
+        words=last.words,
+        sounds=last.sounds,
+        extra=last.extra,
+        trials=judged,
+        summary=summary_of(judged),
+        guessed=script.guessed,
+        mismatches=sayings.mismatches,
     )
-    if ruling.verdict == "wrong" and ruling.cue is None:
-        ruling = ruling._replace(cue=cue_from_shapes(differences) or "listen to the target, and try again")
-    return SoundComparison(slot.symbol, slot.start, slot.end, differences=differences, **ruling._asdict())
 
 
 def _differences(attempt: Inversion, target: Inversion, slot: Phone) -> dict[str, float]:
@@ -127,7 +198,8 @@ def _differences(attempt: Inversion, target: Inversion, slot: Phone) -> dict[str
     edge = (frames.stop - frames.start) // 4
     middle = slice(frames.start + edge, frames.stop - edge)
     return {
-        name: round(float((values[middle] - target.tract_variables[name][middle]).mean()), 2)
+        name: round(float(gaps.mean()), 2) if len(gaps) else 0.0
         for name, values in attempt.tract_variables.items()
         if name in target.tract_variables
+        for gaps in [values[middle] - target.tract_variables[name][middle]]
     }

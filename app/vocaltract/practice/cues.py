@@ -93,3 +93,13 @@ def _vowel_cue(said: Vowel, meant: Vowel) -> str:
             None: "hold the tongue and lips still",
         }[meant.glide]
     return more if change > 0 else less
+
+
+def cue_for_omission(target: str, position: str) -> str:
+    return "this sound was left out"
+
+
+def cue_for_extra(heard: str, before: str | None, after: str | None) -> str:
+    if before and after:
+        return "join the two sounds, with nothing between them"
+    return "stop after the last sound" if before else "start straight on the first sound"

@@ -1,13 +1,17 @@
-"""The verdict on a whole attempt."""
+"""The verdict on a word, a trial or a whole attempt."""
 
 from collections.abc import Sequence
 from typing import Literal
 
-from vocaltract.practice.judge import Ruling, Verdict
+from vocaltract.practice.judge import Verdict
+from vocaltract.practice.results import SoundComparison
 
 Outcome = Literal["right", "wrong", "unsure", "no_speech", "other_words"]
 
 
-def outcome_of(rulings: Sequence[Ruling]) -> Verdict:
-    verdicts = {ruling.verdict for ruling in rulings}
-    return "wrong" if "wrong" in verdicts else "unsure" if "unsure" in verdicts else "right"
+def verdict_of(sounds: Sequence[SoundComparison], *, extra: bool) -> Verdict:
+    """The sounds in focus decide. A word that has none is right, if it was heard at all."""
+    verdicts = {each.verdict for each in sounds if each.in_focus}
+    if extra or "wrong" in verdicts:
+        return "wrong"
+    return "unsure" if "unsure" in verdicts or all(each.verdict == "unsure" for each in sounds) else "right"

@@ -6,8 +6,10 @@ from pydantic import BaseModel, Field
 
 from vocaltract.phonemes.remarks import Guess, Mismatch
 from vocaltract.phonemes.symbols import Phone
-from vocaltract.practice.comparison import SoundComparison
+from vocaltract.practice.choices import Choice
 from vocaltract.practice.outcome import Outcome
+from vocaltract.practice.results import ExtraSound, SoundComparison, Trial, WordComparison
+from vocaltract.practice.summary import Summary
 from vocaltract.tract.gaps import TOUCHING_MM
 
 Point = Annotated[list[float], Field(min_length=2, max_length=2, description="x to the back, y up, in mm.")]
@@ -54,8 +56,14 @@ class Comparison(BaseModel):
 
     attempt: Shapes
     target: Shapes
-    verdict: Outcome
-    sounds: list[SoundComparison]
+    verdict: Outcome = Field(description="The last trial's, as are `words`, `sounds` and `extra`.")
+    words: list[WordComparison]
+    sounds: list[SoundComparison] = Field(description="Every sound of the target, said or not.")
+    extra: list[ExtraSound]
+    trials: list[Trial] = Field(description="Empty with `no_speech` or `other_words`.")
+    summary: Summary
+    chosen: Choice | None = Field(None, description="Only with `choices`: the one that became the target.")
+    choices: list[Choice] = Field([], description="Only with `choices`: all of them, the likeliest first.")
     guessed: Guesses
     mismatches: Mismatches
 

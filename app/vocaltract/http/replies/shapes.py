@@ -23,7 +23,7 @@ SHARE_DECIMALS = 3
 _MOVING = ("contours", "outlines")
 
 
-class ShapeOptions(BaseModel):
+class _Options(BaseModel):
     """The query of a route that gives shapes."""
 
     model_config = ConfigDict(extra="forbid")
@@ -35,7 +35,6 @@ class ShapeOptions(BaseModel):
     )
     points: int = Field(POINTS, ge=2, le=POINTS, description="Points in each moving line, ends included.")
     frame_rate: int | None = Field(None, ge=1, description="Frames a second, up to the model's own rate.")
-    format: Literal["json", "compact"] = Field("json", description="`compact` gives int16 after a header.")
 
     @field_validator("articulators")
     @classmethod
@@ -43,15 +42,28 @@ class ShapeOptions(BaseModel):
         return lists and " ".join(lists).replace(",", " ").split()
 
 
+class ShapeOptions(_Options):
+    format: Literal["json", "compact"] = Field("json", description="`compact` gives int16 after a header.")
+
+
+class CompareOptions(_Options):
+    format: Literal["json", "compact", "csv"] = Field(
+        "json",
+        description="`compact` gives int16 after a header, and `csv` the results by sound and position.",
+    )
+
+
 def inversion_reply(inversion: Inversion, options: ShapeOptions) -> Reply:
     document, tracks = _document(inversion, options)
     return _reply(document, tracks, options)
 
 
-def comparison_reply(comparison: Comparison, options: ShapeOptions) -> Reply:
-    attempt, attempt_tracks = _document(comparison.attempt, options)
-    target, target_tracks = _document(comparison.target, options)
-    document = comparison.as_dict() | {"attempt": attempt, "target": target}
+def comparison_reply(comparison: Comparison, options: CompareOptions) -> Reply:
+    if options.format == "csv":
+        return Reply([comparison.as_csv()], "text/csv; charset=utf-8")
+    shapes = (comparison.attempt, comparison.target) if options.frame_rate else comparison.thinned_shapes()
+    (attempt, attempt_tracks), (target, target_tracks) = (_document(each, options) for each in shapes)
+    document = {"attempt": attempt, "target": target} | comparison.findings()
     return _reply(document, attempt_tracks + target_tracks, options)
 
 
@@ -63,7 +75,7 @@ def rounded_shares(values: Floats | None) -> Floats | None:
     return None if values is None else values.round(SHARE_DECIMALS)
 
 
-def _reply(document: dict[str, Any], tracks: list[Track], options: ShapeOptions) -> Reply:
+def _reply(document: dict[str, Any], tracks: list[Track], options: ShapeOptions | CompareOptions) -> Reply:
     if options.format == "json":
         return Reply(list(json_pieces(document)))
     header = to_json(document)
@@ -72,7 +84,9 @@ def _reply(document: dict[str, Any], tracks: list[Track], options: ShapeOptions)
     return Reply([struct.pack("<I", len(header)), header, *blocks], COMPACT_MEDIA_TYPE)
 
 
-def _document(inversion: Inversion, options: ShapeOptions) -> tuple[dict[str, Any], list[Track]]:
+def _document(
+    inversion: Inversion, options: ShapeOptions | CompareOptions
+) -> tuple[dict[str, Any], list[Track]]:
     """The document, and its tracks in order. A compact one holds only their names."""
     frame_rate = options.frame_rate or inversion.frame_rate
     frames, retimed = _retiming(inversion, frame_rate)

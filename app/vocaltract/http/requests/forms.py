@@ -113,6 +113,12 @@ class InvertForm(Wording):
 class CompareForm(Wording):
     audio: FileBytes = Field(description="The attempt.")
     target_audio: FileBytes | None = Field(None, description="A model recording, as the target.")
+    choices: Text | None = Field(
+        None, description="Words with commas between, in place of a target. The nearest becomes the target."
+    )
+    focus: Text | None = Field(
+        None, description="The sounds being practised, such as `r` or `s,z`. Only they decide the verdicts."
+    )
     strictness: Annotated[Strictness, BeforeValidator(_as_text)] = Field(
         "normal", description="How near to the target a sound must be."
     )

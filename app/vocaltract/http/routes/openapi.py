@@ -13,6 +13,15 @@ SHAPE_RESPONSES = documented() | {
         "content": {COMPACT_MEDIA_TYPE: {"schema": BINARY_SCHEMA}},
     }
 }
+COMPARE_RESPONSES: dict[int | str, dict[str, Any]] = {
+    200: {
+        "description": "As from `/invert`, or with `format=csv` the results by sound and position.",
+        "content": {
+            COMPACT_MEDIA_TYPE: {"schema": BINARY_SCHEMA},
+            "text/csv": {"schema": {"type": "string"}},
+        },
+    }
+}
 
 
 def request_body(forms: dict[str, type[Body]], raw: str | None = None) -> dict[str, Any]:

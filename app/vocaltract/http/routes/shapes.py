@@ -6,10 +6,10 @@ from fastapi import APIRouter, Query
 
 from vocaltract.http.replies import schemas
 from vocaltract.http.replies.reply import Reply
-from vocaltract.http.replies.shapes import ShapeOptions, comparison_reply, inversion_reply
+from vocaltract.http.replies.shapes import CompareOptions, ShapeOptions, comparison_reply, inversion_reply
 from vocaltract.http.requests.forms import CompareForm, InvertForm, InvertJson
 from vocaltract.http.requests.upload import JSON, MULTIPART, Upload
-from vocaltract.http.routes.openapi import SHAPE_RESPONSES, request_body
+from vocaltract.http.routes.openapi import COMPARE_RESPONSES, SHAPE_RESPONSES, request_body
 from vocaltract.http.running.job import Job
 from vocaltract.http.running.service import CurrentService
 
@@ -44,10 +44,13 @@ async def invert(service: CurrentService, options: Options) -> Job:
 
 
 @router.post(
-    "/compare", response_model=schemas.Comparison, openapi_extra=request_body({MULTIPART: CompareForm})
+    "/compare",
+    response_model=schemas.Comparison,
+    responses=COMPARE_RESPONSES,
+    openapi_extra=request_body({MULTIPART: CompareForm}),
 )
-async def compare(service: CurrentService, options: Options) -> Job:
-    """An attempt beside its target (text, phonemes or a model recording), with a cue for each sound."""
+async def compare(service: CurrentService, options: Annotated[CompareOptions, Query()]) -> Job:
+    """An attempt beside its target (text, phonemes, choices or a recording), by word and by sound."""
 
     def compute(upload: Upload) -> Reply:
         form = upload.parse(CompareForm, service.settings, raw="audio")
@@ -56,6 +59,8 @@ async def compare(service: CurrentService, options: Options) -> Job:
             text=form.text,
             phonemes=form.phonemes,
             recording=form.target_audio,
+            choices=form.choices,
+            focus=form.focus,
             strictness=form.strictness,
             alphabet=form.alphabet,
             dialect=form.dialect,

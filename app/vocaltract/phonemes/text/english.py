@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -16,7 +16,15 @@ from vocaltract.phonemes.text.abbreviations import ABBREVIATION, LETTER, expansi
 from vocaltract.phonemes.text.lexicon import letter_names, pronunciations
 from vocaltract.phonemes.text.numerals import NUMERAL, readings
 from vocaltract.phonemes.text.words import said_together, ways_to_say
-from vocaltract.phonemes.transcript import PAUSE, Pronunciation, Script, Word
+from vocaltract.phonemes.transcript import (
+    PAUSE,
+    Pronunciation,
+    Script,
+    Word,
+    Writing,
+    WritingKind,
+    phoneme_writings,
+)
 
 _FOLDS = str.maketrans(dict.fromkeys("’‘ʼ`´′", "'") | {"⁄": "/"})
 _SIGNS = {"&": "and", "%": "percent", "+": "plus", "=": "equals", "@": "at", "°": "degrees", "×": "times"}
@@ -37,6 +45,7 @@ class _Token(NamedTuple):
     start: int
     ways: list[Pronunciation]  # none if it cannot be read
     guessed: bool = False
+    kind: WritingKind = "letters"
 
 
 def read_text(text: str, reader: PhonemeReader, limits: Limits = DEFAULT_LIMITS) -> Script:
@@ -49,18 +58,18 @@ def read_text(text: str, reader: PhonemeReader, limits: Limits = DEFAULT_LIMITS)
     unknown: dict[str, None] = {}
     guessed: dict[str, Guess] = {}
     count = 0
-    for word, place, token in _words(written, reader, limits):
+    for word, place, writing, token in _words(written, reader, limits):
         if not word:
             unknown[token.spelling[:40]] = None
             if len(unknown) == _MOST_UNKNOWN_WORDS:
                 break
         elif word != PAUSE:
-            script.add(word, place)
+            script.add(word, place, writing)
             limits.check_phonemes(count := count + len(word[0]))
             if token.guessed:
                 guessed.setdefault(token.spelling, Guess(token.spelling, list(word[0])))
         elif script.transcript and script.transcript[-1] != PAUSE:
-            script.add(word, place)
+            script.add(word, place, writing)
     if unknown:
         raise InputError(
             f"Not in the pronouncing dictionary, and not English spelling: {', '.join(map(repr, unknown))}. "
@@ -69,12 +78,14 @@ def read_text(text: str, reader: PhonemeReader, limits: Limits = DEFAULT_LIMITS)
     if not script.transcript:
         raise InputError('The text has no words. Send English text such as "rabbit".')
     if script.transcript[-1] == PAUSE:
-        del script.transcript[-1], script.places[-1]
+        del script.transcript[-1], script.places[-1], script.writings[-1]
     script.guessed += guessed.values()
     return script
 
 
-def _words(written: list[str], reader: PhonemeReader, limits: Limits) -> Iterator[tuple[Word, range, _Token]]:
+def _words(
+    written: list[str], reader: PhonemeReader, limits: Limits
+) -> Iterator[tuple[Word, range, Writing, _Token]]:
     """Each word or pause, with the written words that it comes from."""
     text = " ".join(written)
     first = reached = 0
@@ -84,13 +95,20 @@ def _words(written: list[str], reader: PhonemeReader, limits: Limits) -> Iterato
             raise InputError("Text needs an English model. Send phonemes or a TextGrid to this one.")
         parts = [_plain(part) for part in stretch.split(" ")]
         starts = list(accumulate((len(part) + 1 for part in parts), initial=0))
+        edges = _plain_edges(stretch)
         for token in _tokens(" ".join(parts)):
-            own = (first + bisect_right(starts, token.start + at) - 1 for at in (0, len(token.spelling) - 1))
-            yield _in_inventory(token, reader.notation), range(next(own), next(own) + 1), token
+            last = token.start + len(token.spelling) - 1
+            own = (first + bisect_right(starts, at) - 1 for at in (token.start, last))
+            start = bisect_right(edges, token.start) - 1
+            end = bisect_right(edges, edges[bisect_right(edges, last)]) - 1
+            writing = Writing(reached + start, reached + end, token.kind)
+            yield _in_inventory(token, reader.notation), range(next(own), next(own) + 1), writing, token
         if slashed:
             first += len(parts) - 1
+            writings = phoneme_writings(slashed[0], slashed.start())
             for number, group in _phonemes(slashed[0], reader, limits):
-                yield (group,), range(first + number, first + number + 1), _Token(slashed[0], 0, [group])
+                place = range(first + number, first + number + 1)
+                yield (group,), place, writings[number], _Token(slashed[0], 0, [group])
             first, reached = first + slashed[0].count(" "), slashed.end()
 
 
@@ -109,6 +127,14 @@ def _plain(word: str) -> str:
     return "".join(each for each in word.translate(_FOLDS) if unicodedata.category(each) not in ("Mn", "Cf"))
 
 
+def _plain_edges(text: str) -> Sequence[int]:
+    """Where each character starts once the text is plain, and where the last one ends."""
+    if text.isascii():
+        return range(len(text) + 1)
+    pairs = zip(f" {text}", text, strict=False)
+    return list(accumulate((len(_plain(one + other)) - len(_plain(one)) for one, other in pairs), initial=0))
+
+
 def _tokens(text: str) -> Iterator[_Token]:
     among_capitals = text.isupper()
     for token in _TOKEN.finditer(text):
@@ -121,8 +147,9 @@ def _tokens(text: str) -> Iterator[_Token]:
             ways = pronunciations("a")
             yield _Token(spelling, start, [letter_names("a")] if names_the_letter(token) else ways)
         elif spoken := _in_words(token):
-            yield _Token(spelling, start, list(map(said_together, spoken)))
+            yield _Token(spelling, start, list(map(said_together, spoken)), kind="signs")
         elif token["word"] or token["short"]:
+            start += spelling.startswith("'")
             yield _Token(spelling.strip("'"), start, *ways_to_say(spelling, among_capitals))
         elif not unicodedata.category(spelling).startswith("P"):
             yield _Token(spelling, start, [])

@@ -30,9 +30,9 @@ _WITH_ONE_O = frozenset({"no", "so", "go"})
 
 def drill(word: str, listed: list[Pronunciation], *, is_name: bool = False) -> Pronunciation | None:
     """A therapy syllable or sound, unless the dictionary has a real word of that spelling."""
-    once = "".join(letter for letter, _ in groupby(word))
-    if len(word) > 1 and _SOUND_ALONE.fullmatch(once):
-        return _consonants(once)
+    if len(word) > 1 and (alone := spelled_consonants(word)):
+        return alone
+    once = _each_once(word)
     if len(word) > 2 and once in ("a", "e", "i"):
         return ("ɑ",) if once == "a" else ("i",)
     match = _DRILL.fullmatch(word)
@@ -55,6 +55,15 @@ def guess(word: str, capitals: bool) -> Pronunciation:
     if not re.search("[aeiouy]", word) or (capitals and len(letters) <= 3):
         return letter_names(letters)
     return sounds_of(word) or letter_names(letters)
+
+
+def spelled_consonants(word: str) -> Pronunciation:
+    """A consonant or a cluster by itself, such as "sh", "sss" or "thr". Empty for anything else."""
+    return _consonants(once) if _SOUND_ALONE.fullmatch(once := _each_once(word)) else ()
+
+
+def _each_once(word: str) -> str:
+    return "".join(letter for letter, _ in groupby(word))
 
 
 def _consonants(letters: str) -> Pronunciation:

@@ -1,0 +1,48 @@
+"""A script's words as a reader counts them, which may each be several words of its transcript."""
+
+from dataclasses import dataclass
+from itertools import groupby
+
+from vocaltract.phonemes.symbols import UNKNOWN
+from vocaltract.phonemes.transcript import PAUSE, Script
+
+_NO_SOUNDS = (PAUSE, ((UNKNOWN,),))
+
+
+@dataclass(frozen=True)
+class WrittenWord:
+    """Such as "ice-cream", or "k i" in a target of phonemes."""
+
+    text: str
+    start: int  # in the script's text
+    parts: list[int]  # its words in the transcript
+
+
+def written_words(script: Script) -> list[WrittenWord]:
+    """A space or a pause ends a word, except between phonemes that are all set apart by spaces."""
+    words: list[list[int]] = []
+    for (paused, phonemes), indices in groupby(
+        range(len(script.transcript)),
+        lambda at: (script.transcript[at] in _NO_SOUNDS, script.writings[at].kind == "phonemes"),
+    ):
+        if paused:
+            continue
+        run = _parted_by_spaces(script, list(indices))
+        if phonemes and all(len(parts) == 1 and len(script.transcript[parts[0]][0]) == 1 for parts in run):
+            run = [[parts[0] for parts in run]]
+        words += run
+    text, writings = script.text, script.writings
+    return [
+        WrittenWord(text[writings[parts[0]].start : writings[parts[-1]].end], writings[parts[0]].start, parts)
+        for parts in words
+    ]
+
+
+def _parted_by_spaces(script: Script, indices: list[int]) -> list[list[int]]:
+    words: list[list[int]] = []
+    for index in indices:
+        if words and script.places[index].start < script.places[index - 1].stop:
+            words[-1].append(index)
+        else:
+            words.append([index])
+    return words
