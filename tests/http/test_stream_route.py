@@ -1,9 +1,12 @@
 import json
 import time
+from urllib.parse import quote
 
 import numpy as np
 import pytest
 from websockets.exceptions import ConnectionClosed
+
+from vocaltract.media.audio import decode_audio
 
 END = '{"end": true}'
 
@@ -29,6 +32,33 @@ def test_frames_come_in_order_and_as_many_as_invert_gives(server, voice, wav):
         assert name not in messages[1]
 
 
+def nearness(server, target, samples):
+    with server.stream(f"target={quote(target)}") as socket:
+        socket.send((samples * 32767).astype("<i2").tobytes())
+        socket.send(END)
+        return np.array([each for message in socket for each in json.loads(message)["nearness"]], float)
+
+
+def test_nearness_is_high_for_the_sound_that_is_said_and_low_for_another(server, heed):
+    samples = decode_audio(heed.read_bytes())
+    said, other = (nearness(server, target, samples) for target in "iɑ")
+    assert np.nanmedian(said) > 0.6
+    assert np.nanmax(other) < 0.1
+
+
+def test_an_r_vowel_is_near_r(server, data):
+    heard = decode_audio((data / "hillenbrand" / "audio" / "w01er.flac").read_bytes())
+    assert np.nanmedian(nearness(server, "ɹ", heard)) > 0.6
+
+
+@pytest.mark.parametrize("level", [0, 0.003])
+def test_silence_and_a_steady_noise_have_no_nearness(server, level):
+    hum = np.convolve(np.random.default_rng(0).normal(0, level, 32_000), np.ones(4) / 4, "same")
+    found = nearness(server, "f", hum)
+    assert len(found) == 100
+    assert np.isnan(found).all()
+
+
 def test_frames_come_before_the_end(server, voice):
     with server.stream() as socket:
         socket.send(voice(0.04))
@@ -49,6 +79,8 @@ def test_a_stream_without_sound_ends_quietly(server):
         ("samplerate=48000", None, "samplerate"),
         ("model=english-audio", None, "live model"),
         ("model=nope", None, "nope"),
+        ("target=key", None, "one sound"),
+        ("target=sil", None, "one sound"),
         ("", "hello", "binary"),
         ("", "[]", "binary"),
     ],

@@ -8,13 +8,14 @@ import numpy as np
 
 from vocaltract.errors import InputError
 from vocaltract.inversion.model import InversionModel
+from vocaltract.inversion.nearness import Nearness
 from vocaltract.media.resampler import Resampler
 from vocaltract.units import SAMPLE_RATE, Floats
 
 SAMPLE_BYTES = 2
 LOWEST_RATE, HIGHEST_RATE = 8_000, 192_000
 
-_PER_FRAME = ("voicing", "confidence", "closures")
+_PER_FRAME = ("voicing", "confidence", "closures", "log_posteriors")
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class LiveFrames:
     shapes: Floats  # [articulators then outlines, frames, 50, 2]
     voicing: Floats | None
     confidence: Floats | None
+    nearness: list[float | None] | None  # to the stream's target, if it has one
 
 
 class LiveModel:
@@ -62,7 +64,12 @@ class LiveModel:
                     outputs[name][own] if name in outputs else None for name in ("voicing", "confidence")
                 )
                 first_frame = stream.next_frame - count
-                results[stream] = LiveFrames(first_frame, all_shapes[:, own], voicing, confidence)
+                nearness = None
+                if stream.target:
+                    nearness = stream.target.of_next(
+                        stream.last_frames(count), outputs["log_posteriors"][own]
+                    )
+                results[stream] = LiveFrames(first_frame, all_shapes[:, own], voicing, confidence, nearness)
                 start += count
         return [results[stream] for stream in streams]
 
@@ -85,12 +92,15 @@ class LiveModel:
 class LiveStream:
     """One speaker's 16-bit little-endian mono PCM, cut anywhere, and the model's state after it."""
 
-    def __init__(self, live: LiveModel, sample_rate: int = SAMPLE_RATE) -> None:
-        self.live = live
+    def __init__(
+        self, live: LiveModel, sample_rate: int = SAMPLE_RATE, target: Nearness | None = None
+    ) -> None:
+        self.live, self.target = live, target
         self.next_frame = 0
         self.state: Floats = np.zeros(live.window.state_size, np.float32)
         self._samples: Floats = np.zeros(live.window.before, np.float32)
         self._start = 0  # of the next frame's window in `_samples`; past their end if windows leave gaps
+        self._taken = self._samples[:0]
         self._resampler = Resampler(sample_rate)
         self._half_sample = b""
 
@@ -118,7 +128,13 @@ class LiveStream:
         start = self._start
         self._start += count * self.live.hop
         self.next_frame += count
-        return self._samples[start : self._start - self.live.hop + window.before + window.after]
+        self._taken = self._samples[start : self._start - self.live.hop + window.before + window.after]
+        return self._taken
+
+    def last_frames(self, count: int) -> Floats:
+        """[frame, sample]: what each of the frames that were last taken read."""
+        length = len(self._taken) - (count - 1) * self.live.hop
+        return np.lib.stride_tricks.sliding_window_view(self._taken, length)[:: self.live.hop]
 
     def _append(self, samples: Floats) -> None:
         spent = min(self._start, len(self._samples))

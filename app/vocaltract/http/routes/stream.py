@@ -12,7 +12,11 @@ from vocaltract.errors import InputError
 from vocaltract.http.replies.problems import as_problem, busy, explain
 from vocaltract.http.running.service import CurrentService, Service
 from vocaltract.inversion.live import HIGHEST_RATE, LOWEST_RATE, SAMPLE_BYTES, LiveStream
+from vocaltract.inversion.model import InversionModel
+from vocaltract.inversion.nearness import Nearness
 from vocaltract.model_folder.catalogue import DEFAULT_LIVE_MODEL
+from vocaltract.phonemes.symbols import SILENCE, Phone
+from vocaltract.practice.evidence import Place, accepted
 from vocaltract.units import SAMPLE_RATE
 
 router = APIRouter()
@@ -30,7 +34,18 @@ class StreamOptions(BaseModel):
     sample_rate: int = Field(SAMPLE_RATE, ge=LOWEST_RATE, le=HIGHEST_RATE)
     model: str = DEFAULT_LIVE_MODEL
     outlines: bool = False
+    target: str | None = None
     token: str | None = None
+
+
+def _nearness_to(symbol: str, model: InversionModel) -> Nearness:
+    manifest = model.manifest
+    if not model.hears_phonemes:
+        raise InputError(f"{model.name} recognises no sounds, so it takes no target.")
+    if symbol not in manifest.inventory[1:]:
+        raise InputError(f"The target must be one sound of {model.name}: {' '.join(manifest.inventory[1:])}.")
+    alone = Place(Phone(symbol, 0, 0), SILENCE, SILENCE)
+    return Nearness(accepted(alone, manifest.inventory, manifest.language), manifest.frame_rate)
 
 
 class _Backlog:
@@ -73,7 +88,9 @@ class _Connection:
         except ValidationError as error:
             raise InputError(explain(error.errors())) from error
         self._socket, self._service = socket, service
-        self._stream = LiveStream(service.live_model(self._options.model), self._options.sample_rate)
+        live = service.live_model(self._options.model)
+        target = _nearness_to(self._options.target, live.model) if self._options.target else None
+        self._stream = LiveStream(live, self._options.sample_rate, target)
         self._backlog = _Backlog(service.settings.max_message_bytes)
 
     async def run(self) -> None:

@@ -7,7 +7,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
 from vocaltract.http.replies.json_pieces import to_json
-from vocaltract.http.replies.shapes import MM_DECIMALS, rounded, rounded_shares
+from vocaltract.http.replies.shapes import MM_DECIMALS, SHARE_DECIMALS, rounded, rounded_shares
 from vocaltract.inversion.live import LiveFrames, LiveStream
 from vocaltract.inversion.model import InversionModel
 from vocaltract.tract.gaps import TOUCHING_MM
@@ -63,6 +63,8 @@ def _message(model: InversionModel, frames: LiveFrames, outlines: bool) -> str:
         "voicing": rounded_shares(frames.voicing),
         "confidence": rounded_shares(frames.confidence),
     }
+    if frames.nearness is not None:
+        message["nearness"] = [each and round(each, SHARE_DECIMALS) for each in frames.nearness]
     if outlines:
         message["outlines"] = dict(zip(manifest.outlines, shapes[count:], strict=True))
     if frames.first_frame == 0:
