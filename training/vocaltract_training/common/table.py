@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from vocaltract.errors import InputError
+from vocaltract_training.common.naming import naming
 
 Row = dict[str, str]
 
@@ -61,3 +62,13 @@ def _filled(header: list[str], rows: Iterator[tuple[int, list[str]]]) -> Iterato
             raise InputError(f"Line {line} has more cells than the header. Quote a cell that holds a comma.")
         if any(cells):
             yield line, {name: cell for name, cell in zip(header, cells, strict=False) if name and cell}
+
+
+def rows_of(path: Path, *columns: str) -> list[Row]:
+    """Every row of a table in which each must fill these columns."""
+    with naming(path):
+        rows = list(read_table(path, columns, ()))
+        for line, row in rows:
+            if empty := [name for name in columns if name not in row]:
+                raise InputError(f"Line {line} has no {empty[0]}.")
+    return [row for _, row in rows]

@@ -1,6 +1,5 @@
 """Measures of an audio model on voices that it was not trained on."""
 
-import csv
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import pairwise
@@ -18,6 +17,7 @@ from vocaltract.units import FRAME_RATE, SAMPLE_RATE, Floats
 from vocaltract_training.common.geometry import Array
 from vocaltract_training.common.model_writer import Scores
 from vocaltract_training.common.places import CLOSED_AT
+from vocaltract_training.common.table import rows_of
 from vocaltract_training.corpus.format import Corpus, Split, Utterance
 from vocaltract_training.evaluation import vowels
 from vocaltract_training.evaluation.conditions import CONDITIONS, held_vowel
@@ -124,8 +124,11 @@ class Voices:
     def _scanner_stops(self) -> Iterator[Stop]:
         """Vowel-stop-vowel tokens under scanner noise, within 70 ms of the closure that the video shows."""
         video = next((self._data / "usc-vcv/original").rglob(f"{_SCANNER_RECORDING}*.mp4"))
-        with (self._data / "usc-vcv/train/tokens.csv").open(encoding="utf-8", newline="") as file:
-            rows = [row for row in csv.DictReader(file) if row["recording"] == _SCANNER_RECORDING]
+        rows = [
+            row
+            for row in rows_of(self._data / "usc-vcv/train/tokens.csv", "recording", "label", "consonant_s")
+            if row["recording"] == _SCANNER_RECORDING
+        ]
         times = [(row["label"][1].replace("g", "ɡ"), float(row["consonant_s"])) for row in rows]
         phones = [Phone(symbol, time - 0.07, time + 0.07) for symbol, time in times if symbol in CLOSED_AT]
         return stops_in(self._invert(decode_audio(video.read_bytes())), phones)

@@ -1,11 +1,11 @@
 """Lists the transcribed recordings of each speech corpus in the data folder."""
 
-import csv
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from vocaltract_training.common.table import rows_of
 from vocaltract_training.corpus.format import Split, split_of
 
 SPEECH_SOURCES = [
@@ -110,17 +110,18 @@ def an4(data: Path) -> Iterator[SpokenText]:
 
 def hillenbrand(data: Path) -> list[VowelToken]:
     audio = audio_files(data / "hillenbrand/audio")
-    with (data / "hillenbrand/tokens.csv").open(encoding="utf-8", newline="") as file:
-        return [
-            VowelToken(
-                audio[row["token"]],
-                talker=row["token"][:3],
-                vowel=HILLENBRAND_VOWELS[row["token"][3:]],
-                held_out=row["split"] != "train",
-                start=float(row["start_ms"]) / 1000,
-                end=float(row["end_ms"]) / 1000,
-                f1=float(row["f1_mid"]),
-                f2=float(row["f2_mid"]),
-            )
-            for row in csv.DictReader(file)
-        ]
+    return [
+        VowelToken(
+            audio[row["token"]],
+            talker=row["token"][:3],
+            vowel=HILLENBRAND_VOWELS[row["token"][3:]],
+            held_out=row["split"] != "train",
+            start=float(row["start_ms"]) / 1000,
+            end=float(row["end_ms"]) / 1000,
+            f1=float(row["f1_mid"]),
+            f2=float(row["f2_mid"]),
+        )
+        for row in rows_of(
+            data / "hillenbrand/tokens.csv", "token", "split", "start_ms", "end_ms", "f1_mid", "f2_mid"
+        )
+    ]

@@ -1,6 +1,5 @@
 """Reads USC-TIMIT's 180-point tracings and turns them into articulators on a still head."""
 
-import csv
 import tarfile
 from collections import defaultdict
 from dataclasses import dataclass
@@ -11,6 +10,7 @@ import numpy as np
 from vocaltract.tract.parts import ARTICULATORS
 from vocaltract.units import Floats
 from vocaltract_training.common.geometry import Array, resample, rigid_fit, rounded, velum_midline
+from vocaltract_training.common.table import rows_of
 from vocaltract_training.public_data.head import lower_incisor
 
 TRACING_RATE = 23.18
@@ -50,13 +50,14 @@ def read_tracings(data: Path, speaker: str) -> Tracings:
     mean = np.mean(list(means.values()), axis=0)
     mean = mean - mean[_ALVEOLAR_RIDGE]
     sentences = {}
-    with (data / "usc-timit/contour-sentences.csv").open(encoding="utf-8", newline="") as file:
-        for row in csv.DictReader(file):
-            if row["speaker"] == speaker:
-                numbers = range(int(row["first_frame"]), int(row["last_frame"]) + 1)
-                frames = np.array([recordings[row["dir"]][number] for number in numbers])
-                rotation, shift = rigid_fit(means[row["dir"]][_SKULL], mean[_SKULL])
-                sentences[int(row["sentence"])] = frames @ rotation + shift
+    for row in rows_of(
+        data / "usc-timit/contour-sentences.csv", "speaker", "dir", "sentence", "first_frame", "last_frame"
+    ):
+        if row["speaker"] == speaker:
+            numbers = range(int(row["first_frame"]), int(row["last_frame"]) + 1)
+            frames = np.array([recordings[row["dir"]][number] for number in numbers])
+            rotation, shift = rigid_fit(means[row["dir"]][_SKULL], mean[_SKULL])
+            sentences[int(row["sentence"])] = frames @ rotation + shift
     return Tracings(sentences, mean)
 
 
