@@ -13,11 +13,15 @@ from vocaltract_training.corpus.clips import Clip, read_video, split_by_speaker
 
 _NAME = re.compile(r"(sub\d+)_2drt_\d+_vcv([123])_r\d+_video\.mp4")
 _CONSONANTS = {"1": "p t k b d g", "2": "th s sh m n l", "3": "f v r h w j"}
-_MOST_ODD_VOWELS = 2
+# So many vowels in a row that fit their neighbours' labels are no misreading.
+_LEAST_SHIFTED = 3
 
 
 def import_usc75(corpus: Path, model: VcvModel) -> tuple[list[Clip], list[str]]:
-    """The tokens of every VCV recording below a folder, and a line about each thing that was left out."""
+    """The tokens of every VCV recording below a folder, and a line about each doubt.
+
+    A token that the model misreads stays in: without the hard ones, every later score would be too high.
+    """
     recordings = [
         (path, name) for path in sorted(corpus.rglob("*.mp4")) if (name := _NAME.fullmatch(path.name))
     ]
@@ -32,11 +36,10 @@ def import_usc75(corpus: Path, model: VcvModel) -> tuple[list[Clip], list[str]]:
             problems.append(f"{path.name} was left out. {error}")
             continue
         for token, label in zip(tokens, labels, strict=True):
-            if _has_vowel_of(token, label):
-                clips.append(Clip(video=path, label=label, speaker=name[1], start=token.start, end=token.end))
-            else:
+            clips.append(Clip(video=path, label=label, speaker=name[1], start=token.start, end=token.end))
+            if not _has_vowel_of(token, label):
                 problems.append(
-                    f"{path.name}: {label} at {token.start:g} s looks like {token.label}; left out."
+                    f"{path.name}: {label} at {token.start:g} s looks like {token.label}. Check it."
                 )
     return split_by_speaker(clips), problems
 
@@ -46,9 +49,21 @@ def labels_in_order(tokens: Sequence[Token], stimulus: str) -> list[str]:
     labels = [vowel + consonant + vowel for consonant in _CONSONANTS[stimulus].split() for vowel in "aui"]
     if len(tokens) != len(labels):
         raise InputError(f"{len(tokens)} tokens were found, not {len(labels)}. List them by their times.")
-    if sum(not _has_vowel_of(*pair) for pair in zip(tokens, labels, strict=True)) > _MOST_ODD_VOWELS:
+    if max(_shifted_run(tokens, labels, shift) for shift in (-1, 1)) >= _LEAST_SHIFTED:
         raise InputError("Its vowels do not come in the order a, u, i. List its tokens by their times.")
     return labels
+
+
+def _shifted_run(tokens: Sequence[Token], labels: Sequence[str], shift: int) -> int:
+    """How many more vowels fit if the likeliest stretch of tokens is moved by one place."""
+    best = run = 0
+    for place, token in enumerate(tokens):
+        gain = _has_vowel_of(token, labels[(place + shift) % len(labels)]) - _has_vowel_of(
+            token, labels[place]
+        )
+        run = max(0, run + gain)
+        best = max(best, run)
+    return best
 
 
 def _has_vowel_of(token: Token, label: str) -> bool:
