@@ -32,7 +32,10 @@ class Recipe(BaseModel):
     residual: bool = Field(False, description="Layer normalisation and skip connections around the LSTMs.")
     dropout: float = Field(0, ge=0, lt=1, description="Share dropped before each LSTM and the output.")
     components: PositiveInt | None = Field(None, description="Predict principal components, not coordinates.")
-    extras: bool = Field(False, description="Add outlines, gestures, phonemes, voicing and confidence.")
+    extras: bool = Field(False, description="Add gestures, phonemes, voicing and confidence.")
+    outlines: bool | None = Field(
+        None, description="Predict the corpus's outlines too. Unset: with `extras`."
+    )
 
     loss: Literal["mse", "distance"] = Field("mse", description="A frame's mean squared error, or its root.")
     optimizer: Literal["adam", "muon"] = Field(
@@ -54,6 +57,10 @@ class Recipe(BaseModel):
     source_weights: dict[str, float] = Field({}, description="How often to draw each source, per frame.")
 
     int8: bool = Field(False, description="Export 8-bit LSTMs, if the shapes stay within 0.05 mm.")
+
+    @property
+    def has_outlines(self) -> bool:
+        return self.extras if self.outlines is None else self.outlines
 
     def changed(self, **changes: Any) -> "Recipe":
         try:

@@ -135,15 +135,18 @@ def test_the_least_corpus_trains_by_default_and_is_drawn(here, cli, take, column
 
     recording = take(sentences=12)
     recording.lines = {name: recording.lines[name] for name in ("tongue", "upper-lip", "lower-lip")}
+    recording.lines["velum_outline"] = recording.lines["upper-lip"] + [70, 0]
     recording.write(here, "a")
     name, file = column.split(",")
     (here / "list.csv").write_text(f"contours,{name}\na.npz,{file}")
     cli("import manifest list.csv corpus --language fr --frame-rate 50 --mm-per-pixel 1.6")
-    cli(f"train corpus run {SMALL} --set epochs=1 --set augment=false --export model")
+    printed = cli(f"train corpus run {SMALL} --set epochs=1 --set augment=false --export model")
 
     inversion = vocaltract.invert(**{name: here / file}, model="./model")
 
     assert list(inversion.contours) == ["lower_lip", "tongue", "upper_lip"]
+    assert list(inversion.outlines) == ["velum"]
+    assert "Contact is off" in printed
     assert np.isfinite(inversion.tract_variables["lip_aperture"]).all()
     assert np.asarray(draw_frame(inversion, 0, height=100)).std() > 0
 

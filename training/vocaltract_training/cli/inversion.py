@@ -6,6 +6,7 @@ from typing import Annotated
 import rich
 import typer
 
+from vocaltract.cli.terminal import say
 from vocaltract.errors import InputError
 from vocaltract_training.cli.terminal import (
     Data,
@@ -26,6 +27,16 @@ Settings = Annotated[
 Description = Annotated[str, typer.Option(help="One line on the model, for its manifest and its card.")]
 
 _DESCRIPTION = "A vocal tract inversion model."
+
+
+def _export(run: Path, model: Path, description: str) -> None:
+    from vocaltract_training.inversion.model_folder import export_run
+    from vocaltract_training.inversion.run import Trained
+    from vocaltract_training.inversion.served_graph import why_no_contact
+
+    export_run(run, model, description)
+    if reason := why_no_contact(Trained.load(run).info):
+        say(f"Contact is off, so closures will not touch: {reason}.")
 
 
 @app.command()
@@ -65,14 +76,13 @@ def train(
     from vocaltract_training.corpus.format import Corpus
     from vocaltract_training.inversion import trainer
     from vocaltract_training.inversion.corpus_recipe import recipe_for
-    from vocaltract_training.inversion.model_folder import export_run
 
     if model:
         check_destination(model, overwrite)
     own, parent = Corpus(corpus), find_model(start_from, "inversion") if start_from else None
     trainer.train(own, recipe_for(own, preset, parent, settings or []), run, start_from=parent)
     if model and is_first_process():
-        export_run(run, model, description)
+        _export(run, model, description)
 
 
 @app.command()
@@ -85,10 +95,9 @@ def export(
 ) -> None:
     """Write a run's best weights as a model folder, after checking ONNX against PyTorch."""
     from vocaltract_training.common.model_writer import check_destination
-    from vocaltract_training.inversion.model_folder import export_run
 
     check_destination(model, overwrite)
-    export_run(run, model, description)
+    _export(run, model, description)
 
 
 @app.command()

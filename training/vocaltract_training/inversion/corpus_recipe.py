@@ -24,7 +24,7 @@ def has_audio(corpus: Corpus) -> bool:
 
 def _suited(recipe: Recipe, corpus: Corpus) -> Recipe:
     if not any(utterance.phones for utterance in corpus.index.utterances):
-        recipe = recipe.changed(extras=False, edited_share=0)
+        recipe = recipe.changed(extras=False, outlines=recipe.has_outlines, edited_share=0)
     if recipe.chunk_frames is None:
         return recipe
     stretches = max(1, sum(utterance.frames for utterance in corpus.split("train")) // recipe.chunk_frames)

@@ -81,5 +81,5 @@ def can_be_held(symbol: str) -> bool:
 
 
 def has_gestures(inventory: Sequence[str]) -> bool:
-    """False for an inventory that is not IPA, in which a letter may mean another sound."""
-    return any(not symbol.isascii() for symbol in inventory)
+    """False if no symbol is a consonant in IPA, as when the labels are numbers or capitals."""
+    return any(symbol.removesuffix(CLOSURE) in sounds for symbol in inventory for sounds in _SYMBOLS.values())

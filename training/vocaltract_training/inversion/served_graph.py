@@ -25,10 +25,14 @@ _TRACED_FRAMES, _CHECKED_FRAMES = 20, (1, 7, 333)
 _INT8_TOLERANCE_MM = 0.05
 
 
-def _has_contact(info: RunInfo) -> bool:
+def why_no_contact(info: RunInfo) -> str | None:
+    """None if the model's closures are made to touch."""
     anatomy = info.anatomy
-    complete = "hard_palate" in anatomy.fixed and MOVED_PARTS.issubset(anatomy.articulators)
-    return info.recipe.extras and complete and has_gestures(info.inventory)
+    if not info.recipe.extras:
+        return "it needs phoneme times, and a recipe with `extras`"
+    if lacking := (MOVED_PARTS | {"hard_palate"}) - {*anatomy.articulators, *anatomy.fixed}:
+        return f"the corpus has no {', '.join(sorted(lacking))}"
+    return None if has_gestures(info.inventory) else "none of the corpus's labels is a consonant in IPA"
 
 
 class ServedGraph(nn.Module):
@@ -49,7 +53,7 @@ class ServedGraph(nn.Module):
         heard = self.recipe.extras and self.recipe.input != "phonemes"
         wanted = {
             "shapes": True,
-            "closures": _has_contact(trained.info),
+            "closures": not why_no_contact(trained.info),
             "voicing": self.recipe.extras,
             "log_posteriors": heard,
             "confidence": heard,

@@ -25,7 +25,7 @@ class Targets:
 
 def traced_targets(corpus: Corpus, recipe: Recipe) -> Targets:
     """A corpus's own contours, normalised with the statistics of its training split."""
-    outlines = corpus.index.outlines if recipe.extras else []
+    outlines = corpus.index.outlines if recipe.has_outlines else []
     anatomy = corpus.index.model_copy(update={"utterances": [], "outlines": outlines})
     training = corpus.split("train")
     if not training or not corpus.split("valid"):
