@@ -1,6 +1,7 @@
 """`vocaltract-train import`."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -18,7 +19,7 @@ app = typer.Typer(help="Turn your own recordings and contours into a corpus.", n
 Root = Annotated[
     Path, typer.Argument(exists=True, file_okay=False, help="The corpus's folder, or a speaker's.")
 ]
-Output = Annotated[Path, typer.Argument(help="A new folder for the prepared corpus.")]
+Output = Annotated[Path, typer.Argument(help="The folder for the prepared corpus.")]
 Speakers = Annotated[
     list[str] | None, typer.Option("--speaker", help="Whose recordings to take. Repeat it to pool several.")
 ]
@@ -26,25 +27,24 @@ Language = Annotated[str, typer.Option(help="A code such as de. With en, ARPAbet
 FrameRate = Annotated[float | None, typer.Option(min=5, max=1000, help="Images a second.")]
 PixelSize = Annotated[float | None, typer.Option(min=1e-6, help="The size of a pixel; 1 for contours in mm.")]
 Offset = Annotated[float | None, typer.Option(help="Seconds from the start of the audio to the first image.")]
-Tier = Annotated[str | None, typer.Option(help="The name of the TextGrids' phone tier, if it is unclear.")]
+Tier = Annotated[str | None, typer.Option(help="The TextGrids' phone tier, by name or number.")]
 Source = Annotated[str | None, typer.Option(help="The corpus's name and terms, for the models' cards.")]
 
 
-def _import(
-    found: "list[Recording]",
-    folder: Path,
-    speakers: list[str] | None,
-    language: str,
-    source: str,
-    **given: Any,
-) -> None:
-    from vocaltract_training.corpus.importers.builder import PREVIEW_FILE, import_corpus, of_speakers
+def _chosen(found: "list[Recording]", speakers: Sequence[str] | None, **given: Any) -> "list[Recording]":
+    from vocaltract_training.corpus.importers.builder import of_speakers
+
+    options = {name: value for name, value in given.items() if value is not None}
+    return [recording.model_copy(update=options) for recording in of_speakers(found, speakers or [])]
+
+
+def _import(recordings: "list[Recording]", folder: Path, language: str, source: str) -> None:
+    from vocaltract_training.corpus.importers.builder import import_corpus
     from vocaltract_training.corpus.importers.preview import summary
+    from vocaltract_training.corpus.importers.staging import PREVIEW_FILE
 
     if not (code := re.fullmatch(r"([a-z]{2,3})([-_]\w+)*", language.lower())):
         raise InputError(f"--language takes a code such as en, fr or de, not {language!r}.")
-    options = {name: value for name, value in given.items() if value is not None}
-    recordings = [recording.model_copy(update=options) for recording in of_speakers(found, speakers or [])]
     typer.echo(summary(import_corpus(recordings, folder, code[1], source, say)))
     typer.echo(f"Look at {folder / PREVIEW_FILE} before you train.")
 
@@ -65,17 +65,13 @@ def artspeech(
     source: Source = None,
 ) -> None:
     """Import Nancy's single-speaker or ten-speaker corpus."""
-    from vocaltract_training.corpus.importers.layouts import ARTSPEECH_SOURCE, artspeech_recordings
+    from vocaltract_training.corpus.importers import artspeech as nancy
 
     options = {"frame_rate": frame_rate, "mm_per_pixel": mm_per_pixel, "offset": offset, "tier": tier}
-    _import(
-        artspeech_recordings(root, contours, say),
-        corpus,
-        speakers,
-        "fr",
-        source or ARTSPEECH_SOURCE,
-        **options,
-    )
+    found = nancy.artspeech_recordings(root, contours, say)
+    recordings = _chosen(found, nancy.with_all_sessions(found, speakers or [], say), **options)
+    timed = recordings if frame_rate else nancy.with_frame_rate(recordings, say)
+    _import(timed, corpus, "fr", source or nancy.ARTSPEECH_SOURCE)
 
 
 @app.command()
@@ -95,7 +91,7 @@ def usc(
     from vocaltract_training.corpus.importers.layouts import USC_SOURCE, usc_recordings
 
     options = {"frame_rate": frame_rate, "mm_per_pixel": mm_per_pixel, "offset": offset, "tier": tier}
-    _import(usc_recordings(root, say), corpus, speakers, language, source or USC_SOURCE, **options)
+    _import(_chosen(usc_recordings(root, say), speakers, **options), corpus, language, source or USC_SOURCE)
 
 
 @app.command()
@@ -122,4 +118,4 @@ def manifest(
         row.model_copy(update=defaults | row.model_dump(exclude_unset=True))
         for row in read_recordings(table, say)
     ]
-    _import(recordings, corpus, speakers, language, source or "A private corpus")
+    _import(_chosen(recordings, speakers), corpus, language, source or "A private corpus")

@@ -16,6 +16,7 @@ from vocaltract.tract.parts import ARTICULATORS
 from vocaltract.units import FRAME_RATE, SAMPLE_RATE, Floats
 
 INDEX_FILE = "corpus.json"
+ARRAYS_FOLDER = "utterances"
 HOP = SAMPLE_RATE // FRAME_RATE
 _FULL_SCALE = 32767
 
@@ -85,7 +86,7 @@ def from_pcm(pcm: NDArray[np.int16]) -> Floats:
 
 
 def _arrays_file(folder: Path, utterance: Utterance) -> Path:
-    return folder / "utterances" / f"{utterance.id}.npz"
+    return folder / ARRAYS_FOLDER / f"{utterance.id}.npz"
 
 
 def write_arrays(

@@ -1,14 +1,14 @@
-import struct
-import zipfile
-
 import numpy as np
 import pytest
+import soundfile
 
 from vocaltract.phonemes.alphabets.notation import Notation
 from vocaltract.phonemes.alphabets.textgrid import read_textgrid
 from vocaltract_training.common.geometry import least_gap
 from vocaltract_training.corpus.format import Corpus
 from vocaltract_training.corpus.importers.annotation import read_annotation
+from vocaltract_training.corpus.importers.artspeech import artspeech_recordings, with_frame_rate
+from vocaltract_training.corpus.importers.contour_files import read_contours
 
 LABELS = """# @ 2 9 a a~ b b_cl d d_cl e E E/ f g H i j J k k_cl l m n N o O O/ o~ p p_cl
 R s S t t_cl u U~/ v w y z Z"""
@@ -88,20 +88,66 @@ def test_every_label_stays_distinct_and_is_read_alike_when_served(here, take):
     assert read_textgrid((here / "all.TextGrid").read_bytes(), Notation(symbols[:-1], "fr")) == imported
 
 
-def imagej_outline(roi):
-    top, left, _, _, count = struct.unpack(">5h", roi[8:18])
-    if roi[51] & 128:
-        return np.frombuffer(roi, ">f4", 2 * count, 64 + 4 * count).reshape(2, -1).T
-    return np.frombuffer(roi, ">i2", 2 * count, 64).reshape(2, -1).T + np.array([left, top])
+def test_one_womans_sessions_are_taken_together(here, cli, take):
+    for seed, session in enumerate(("1775", "1804")):
+        write_sequence(here / f"db/{session}/S1", take(seed, offset=0.4, sentences=1))
+
+    cli("import artspeech db corpus")
+
+    assert [each.speaker for each in Corpus(here / "corpus").index.utterances] == ["1775", "1804"]
+    assert "the same woman's 1804" in cli("import artspeech db one --speaker 1775")
+    write_sequence(here / "db/1662/S1", take(offset=0.4, sentences=1))
+    assert "Choose a --speaker" in cli("import artspeech db two", fails=True)
+
+
+def sequences(root, *lengths):
+    """Only the names of the frames' files and the length of the sound count."""
+    for number, (frames, seconds) in enumerate(lengths):
+        (contours := root / f"1775/S{number}/inference_contours").mkdir(parents=True)
+        (contours / f"{frames}_tongue.npy").touch()
+        soundfile.write(contours.parent / f"1775_S{number}.wav", np.zeros(round(seconds * 1000)), 1000)
+    return artspeech_recordings(root, None, pytest.fail)
+
+
+@pytest.mark.parametrize(
+    ("lengths", "period", "said"),
+    [
+        ([(4000, 80.32), (3990, 80.32), (2000, 40.36)], 0.01998, "19.98 ms, by the audio's length in 2 of 3"),
+        ([(4000, 80.4)], 0.02, "lasts 20 ms"),
+        ([(4000, 81)], 0.02, "does not tell"),
+    ],
+)
+def test_the_frame_period_is_settled_by_the_audio(here, lengths, period, said):
+    notes = []
+    recordings = with_frame_rate(sequences(here, *lengths), notes.append)
+    assert {each.frame_rate for each in recordings} == {1 / period}
+    assert said in notes[0]
+
+
+def test_registered_contours_are_preferred(here):
+    sequences(here, (1, 1), (1, 1))
+    for sequence in ("S0", "S1"):
+        (here / f"1775/{sequence}/inference_contours_registered").mkdir()
+    (here / "1775/S0/inference_contours_registered/1_tongue.npy").touch()
+    found = artspeech_recordings(here, None, pytest.fail)
+    assert [each.contours.name for each in found] == ["inference_contours_registered", "inference_contours"]
+
+
+def test_the_ten_speakers_second_tier_holds_the_phones_and_other_labels_are_silence(here, textgrid):
+    labels = [(number, number + 1, label) for number, label in enumerate(["eh", "a", "2h", "*t", "2"])]
+    (other := here / "P1/OTHER/S1").mkdir(parents=True)
+    (here / "P1/S1/contours").mkdir(parents=True)
+    (other / "TEXT_ALIGNMENT_P1_S1.textgrid").write_text(textgrid({"a": [(0, 5, "à eux")], "b": labels}))
+    [found] = artspeech_recordings(here, here, pytest.fail)
+    phones = read_annotation(found.textgrid, "fr", found.tier).phones
+    assert [phone.symbol for phone in phones] == ["sil", "a", "sil", "sil", "ø"]
 
 
 @pytest.mark.parametrize("speaker", ["P1", "P3", "P5", "P6", "P9", "P10"])
 def test_real_outlines_come_out_in_our_conventions(data, here, cli, take, speaker):
-    with zipfile.ZipFile(next((data / "artspeech-stills").glob(f"*_{speaker}_*.zip"))) as archive:
-        still = {name[:-4].split("_")[-1]: imagej_outline(archive.read(name)) for name in archive.namelist()}
-    still["upper-incisor"] = still.pop("incisior-hard-palate")
+    still = read_contours(next((data / "artspeech-stills").glob(f"*_{speaker}_*.zip"))).parts
     take(sentences=1).write_audio(here / "db/1/S1/1_S1.wav")
-    frames = {name: [line * 136 / 480] * 16 for name, line in still.items()}
+    frames = {name: [line * 136 / 480 for line in lines.values()] * 16 for name, lines in still.items()}
     write_frames(here / "db/1/S1/inference_contours", frames)
 
     cli("import artspeech db corpus")

@@ -100,6 +100,13 @@ def test_an_existing_folder_is_left_alone(here, cli, one):
     assert (here / "corpus/corpus.json").read_bytes() == index
 
 
+def test_importing_into_the_present_folder(here, cli, one):
+    before = {path.name for path in here.iterdir()}
+    cli(f"import manifest list.csv . --language fr {SCANNER}")
+    assert {path.name for path in here.iterdir()} == before | {"corpus.json", "utterances", "preview.png"}
+    assert len(Corpus(here).index.utterances) == 3
+
+
 @pytest.mark.parametrize("mirror", [(1, -1), (-1, 1), (-1, -1)])
 def test_either_facing_and_either_y_direction(here, one, mirror):
     np.savez(here / "b.npz", **{name: line[:, ::-1] * mirror for name, line in one.pixels().items()})

@@ -14,7 +14,7 @@ from vocaltract.phonemes.alphabets.choice import alphabet_of
 from vocaltract.phonemes.alphabets.non_speech import is_silence, non_speech
 from vocaltract.phonemes.alphabets.notation import Alphabet, Notation, fold
 from vocaltract.phonemes.alphabets.sampa import FRENCH_SAMPA
-from vocaltract.phonemes.alphabets.textgrid import PHONE_TIER_NAME, interval_tiers, read_textgrid
+from vocaltract.phonemes.alphabets.textgrid import PHONE_TIER_NAME, Tier, interval_tiers, read_textgrid
 from vocaltract.phonemes.symbols import CLOSURE, ENGLISH, SILENCE, Phone
 from vocaltract.phonemes.timing import read_intervals
 from vocaltract_training.common.naming import naming
@@ -22,6 +22,8 @@ from vocaltract_training.common.table import read_utf8
 from vocaltract_training.corpus.importers.recording import OWN_FILES
 
 _SENTENCE_TIER_NAME = re.compile(r"sentence|utterance|phrase", re.IGNORECASE)
+# Labels of ArtSpeech that are no phonemes.
+_FRENCH_NON_SPEECH = re.compile(r"[2eiuy]h|.*\*.*")
 _ENGLISH = Notation([*ENGLISH, *(stop + CLOSURE for stop in "ptkbdɡ")], "en")
 
 
@@ -39,6 +41,8 @@ def _symbol(label: str, language: str, alphabets: Sequence[Alphabet]) -> str:
         return SILENCE
     label = re.sub(r"[\sˈˌ]", "", label)
     if language == "fr":
+        if _FRENCH_NON_SPEECH.fullmatch(label):
+            return SILENCE
         label = FRENCH_SAMPA.get(label, label)
     for alphabet in alphabets if language == "en" else ():
         with suppress(InputError):
@@ -65,13 +69,17 @@ def _may_be_sampa(name: str, intervals: Sequence[Phone]) -> bool:
     return False
 
 
+def phone_tiers(tiers: Sequence[Tier], wanted: str | None) -> list[Tier]:
+    """Those with the wanted name or number, or else those whose names say that they hold phones."""
+    if not wanted:
+        return [each for each in tiers if len(tiers) == 1 or PHONE_TIER_NAME.search(each[0])]
+    named = [each for each in tiers if each[0].lower() == wanted.lower()]
+    return named or [each for number, each in enumerate(tiers, 1) if str(number) == wanted]
+
+
 def _from_textgrid(path: Path, language: str, tier: str | None) -> Annotation:
     tiers = interval_tiers(data := path.read_bytes())
-    if tier:
-        phones = [each for each in tiers if each[0].lower() == tier.lower()]
-    else:
-        phones = [each for each in tiers if len(tiers) == 1 or PHONE_TIER_NAME.search(each[0])]
-    if len(phones) != 1:
+    if len(phones := phone_tiers(tiers, tier)) != 1:
         raise InputError(f"Name the phone tier with --tier: {', '.join(repr(name) for name, _ in tiers)}.")
     sentences = next((intervals for name, intervals in tiers if _SENTENCE_TIER_NAME.search(name)), [])
     name, intervals = phones[0]
@@ -88,6 +96,8 @@ def _from_trans(path: Path) -> Annotation:
         timed = [(Phone(row[2], float(row[0]), float(row[1])), ",".join(row[4:]).strip()) for row in rows]
     except (ValueError, IndexError) as error:
         raise InputError("Each line must read start,end,phone,word,sentence, with times in s.") from error
+    # A first line may end before it starts.
+    timed = timed[1:] if timed and timed[0][0].end < timed[0][0].start else timed
     sentences = []
     for text, group in groupby((pair for pair in timed if pair[1]), key=lambda pair: pair[1]):
         phones = [phone for phone, _ in group]

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from rich import get_console
 from rich.progress import track
@@ -21,9 +20,8 @@ from vocaltract_training.corpus.importers.contour_files import OUTLINES
 from vocaltract_training.corpus.importers.contours import Anatomy, Contours, load_contours
 from vocaltract_training.corpus.importers.preview import draw_preview
 from vocaltract_training.corpus.importers.recording import OWN_FILES, Recording
+from vocaltract_training.corpus.importers.staging import PREVIEW_FILE, staged_corpus
 from vocaltract_training.corpus.importers.utterances import deal, phones_within, spans_of
-
-PREVIEW_FILE = "preview.png"
 
 Annotations = tuple[Annotation | None, Annotation | None]
 
@@ -143,12 +141,6 @@ def _build(
 def import_corpus(
     recordings: Sequence[Recording], folder: Path, language: str, source: str, note: Callable[[str], None]
 ) -> Corpus:
-    """`folder` must be new or empty, and stays so if the import fails."""
-    if folder.exists() and (folder.is_file() or any(folder.iterdir())):
-        raise InputError(f"{folder} exists already. Choose a new folder, or delete that one first.")
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(prefix=".import-", dir=folder.parent) as scratch:
-        built = Path(scratch, "corpus")
-        _build(recordings, built, CorpusIndex(language=language, data_sources=[source]), note)
-        built.replace(folder)
+    with staged_corpus(folder) as staged:
+        _build(recordings, staged, CorpusIndex(language=language, data_sources=[source]), note)
     return Corpus(folder)

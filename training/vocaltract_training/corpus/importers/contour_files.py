@@ -1,8 +1,8 @@
-"""Reads contours from a folder of `.npy` files, an `.npz` archive, a CSV file or a USC track."""
+"""Reads contours from `.npy` files, an `.npz` archive, a CSV file, ImageJ's outlines or a USC track."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from zipfile import BadZipFile
 
@@ -12,6 +12,7 @@ from vocaltract.errors import InputError
 from vocaltract.tract.parts import ARTICULATORS
 from vocaltract_training.common.geometry import Array
 from vocaltract_training.common.table import as_decimal, as_name, is_missing, read_table
+from vocaltract_training.corpus.importers import imagej
 from vocaltract_training.corpus.importers.recording import Tracing
 from vocaltract_training.corpus.importers.usc_track import read_track
 
@@ -23,6 +24,8 @@ _ARTSPEECH_NAMES = {
     "pharynx": "pharyngeal_wall",
     "soft_palate_midline": "velum",
     "soft_palate": "velum_outline",
+    "incisior_hard_palate": "upper_incisor",  # So spelt in its outlines.
+    "incisor_hard_palate": "upper_incisor",
 }
 _FRAME_FILE = re.compile(r"(\d+)_(.+)\.npy")
 _UNREAD = np.empty((0, 2))
@@ -42,8 +45,23 @@ def _points(array: Array, name: str) -> Array:
     return array if array.shape[1] == 2 else array.T
 
 
+def _imagej(*paths: Path) -> Lines:
+    for name, frame, line in imagej.read_outlines(paths, [*PARTS, *_ARTSPEECH_NAMES]):
+        yield _part(name), frame, line
+
+
+def last_frame(folder: Path) -> int:
+    """The highest number among a folder's `.npy` files, which are not read."""
+    return max(
+        (int(name[1]) for path in folder.iterdir() if (name := _FRAME_FILE.fullmatch(path.name))), default=0
+    )
+
+
 def _folder(folder: Path) -> Lines:
-    for path in sorted(folder.iterdir()):
+    paths = sorted(folder.glob("[!.]*"))
+    if not last_frame(folder):
+        yield from _imagej(*(path for path in paths if path.suffix.lower() in imagej.SUFFIXES))
+    for path in paths:
         if match := _FRAME_FILE.fullmatch(path.name):
             try:
                 array = np.load(path) if _part(match[2]) in PARTS else _UNREAD
@@ -69,8 +87,10 @@ def _table(path: Path) -> Lines:
         try:
             given = (cells.get(name, "") for name in ("point", "x", "y"))
             point = [np.nan if is_missing(cell) else float(as_decimal(cell)) for cell in given]
+            part, number = _part(cells["articulator"]), cells.get("frame", "")
+            still = is_missing(number) and part not in (*ARTICULATORS, *OUTLINES)
             # Not through a float: a spreadsheet's frame 1.000 may be the thousandth.
-            points[_part(cells["articulator"]), int(cells["frame"].removesuffix(".0"))].append(point)
+            points[part, 1 if still else int(number.removesuffix(".0"))].append(point)
         except (ValueError, KeyError) as error:
             raise InputError(f"Line {line} needs a whole frame number, an articulator, x and y.") from error
     for (name, frame), rows in points.items():
@@ -78,14 +98,23 @@ def _table(path: Path) -> Lines:
         yield name, frame, table[table[:, 0].argsort(kind="stable"), 1:]
 
 
+_READERS: dict[str, Callable[[Path], Lines]] = {
+    ".npz": _archive,
+    **dict.fromkeys((".csv", ".tsv"), _table),
+    **dict.fromkeys(imagej.SUFFIXES, _imagej),
+}
+
+
 def read_contours(path: Path) -> Tracing:
     """Frames count from 1, unless there is a frame 0. A contour with a NaN in it is a missing one."""
     suffix = path.suffix.lower()
     if suffix == ".mat":
         return read_track(path)
-    reader = _folder if path.is_dir() else {".npz": _archive, ".csv": _table, ".tsv": _table}.get(suffix)
+    reader = _folder if path.is_dir() else _READERS.get(suffix)
     if reader is None:
-        raise InputError("Contours are a folder of <frame>_<articulator>.npy, or an .npz, .csv or .mat file.")
+        raise InputError(
+            "Contours are a folder of <frame>_<articulator>.npy or .roi, or an .npz, .csv, .zip or .mat file."
+        )
     found = list(reader(path))
     lines = [(name, frame, line) for name, frame, line in found if name in PARTS]
     first = min([1, *(frame for _, frame, _ in lines)])
