@@ -28,6 +28,7 @@ def write(path, outlines):
         {"RoiSet": {"1612_P1_S16_F0003_upper-lip": 0, "1612_P1_S16_F0012_upper-lip": 0}},
         {"RoiSet": {"Upper lip": 3, "Upper lip-1": 12}},
         {"RoiSet": {"0003_upper_lip": 1, "0012_upper_lip": 2}},
+        {"S8_F0003": {"S8_F0003_s10_1167_upper-lip": 0}, "S8_F0012": {"S8_F0012_upper-lip": 0}},
         {"S1_frame3": {"upper-lip": 0}, "S1_frame12": {"upper-lip": 0}},
     ],
 )

@@ -17,6 +17,7 @@ from vocaltract_training.common.table import as_name
 SUFFIXES = (".roi", ".zip")
 
 _FRAME = re.compile(r"(?:(.*)_)??(?:f|frame_?)?(\d+)")
+_SET_OF_ONE_FRAME = re.compile(r".+_f\d{3,}")
 
 
 def _outlines(path: Path) -> list[tuple[str, ImagejRoi]]:
@@ -37,6 +38,8 @@ def _outlines(path: Path) -> list[tuple[str, ImagejRoi]]:
 
 def _frame(prefix: str, outline: ImagejRoi, path: Path) -> tuple[str, int]:
     """The recording's name, and the frame: by the outline's name, its place in a stack, or its set's name."""
+    if path.suffix.lower() == ".zip" and _SET_OF_ONE_FRAME.fullmatch(as_name(path.stem)):
+        prefix = as_name(path.stem)  # An outline that was copied from another frame keeps its name.
     position = outline.t_position if outline.t_position > 1 else outline.position or outline.z_position
     names = [prefix] if position or path.suffix.lower() == ".roi" else [prefix, as_name(path.stem)]
     numbered = next(filter(None, map(_FRAME.fullmatch, names)), None)
