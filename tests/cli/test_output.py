@@ -33,7 +33,7 @@ def test_a_recording_is_never_replaced(run, tmp_path, arguments):
         ["invert", "ah.wav", "-o", "mine.wav"],
         ["invert", "ah.wav", "-f", "json", "-o", "mine.wav"],
         ["invert", "ah.wav", "-f", "json", "-o", "mine.png"],
-        ["classify-vcv", "ah.wav", "-o", "mine.csv"],
+        ["classify-vcv", "ah.wav", "-o", "mine.png"],
         ["classify-vcv", "ah.wav", "-f", "json", "-o", "mine.TextGrid"],
     ],
 )

@@ -80,6 +80,6 @@ def test_frames_are_independent(inverter):
 
 def test_what_cannot_be_measured_is_left_out(inverter):
     contours = inverter.invert(phonemes="ɑ").contours
-    measure = TractVariables(inverter.model("english-phonemes").manifest.model_copy(update={"fixed": {}}))
+    measure = TractVariables({})
     assert list(measure(contours)) == ["lip_aperture", "tongue_root_degree", "velum_opening"]
     assert measure({"tongue": contours["tongue"]}) == {}

@@ -1,13 +1,12 @@
 """`vocaltract invert`."""
 
 import sys
-from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, BinaryIO, Literal, get_args
+from typing import TYPE_CHECKING, Annotated, BinaryIO, Literal, get_args
 
 import typer
 
-from vocaltract.cli.folders import TEXTGRID_SUFFIX, plan
+from vocaltract.cli import folders
 from vocaltract.cli.output import plan_output, suffix_of, whole_file
 from vocaltract.cli.terminal import (
     AlphabetOption,
@@ -19,14 +18,17 @@ from vocaltract.cli.terminal import (
     OverwriteOption,
     PhonemesOption,
     TextOption,
-    describe,
     say,
     say_remarks,
 )
 from vocaltract.errors import InputError
 
-Format = Literal["json", "csv", "png", "mp4"]
-Job = Callable[[Path | None, BinaryIO], None]
+if TYPE_CHECKING:
+    from vocaltract.inversion.result import Inversion
+    from vocaltract.units import Floats
+
+Format = Literal["json", "csv", "long", "variables", "textgrid", "png", "svg", "mp4"]
+_PIPED = ("json", "csv", "long", "variables")
 
 
 def invert(
@@ -40,6 +42,9 @@ def invert(
     text: TextOption = None,
     phonemes: PhonemesOption = None,
     textgrid: Annotated[Path | None, typer.Option(exists=True, help="The recording's TextGrid.")] = None,
+    textgrids: Annotated[
+        bool, typer.Option(help="In a folder, read the TextGrid beside each recording.")
+    ] = True,
     tier: Annotated[str | None, typer.Option(help="The TextGrid's phone tier.")] = None,
     alphabet: AlphabetOption = None,
     dialect: DialectOption = None,
@@ -49,8 +54,7 @@ def invert(
     at: Annotated[float | None, typer.Option(help="Draw this second alone, not every phone.")] = None,
     overwrite: OverwriteOption = False,
 ) -> None:
-    """Contours for recordings, text, phonemes or TextGrids: as JSON, CSV, a picture or a video."""
-    from vocaltract.cli import formats
+    """Contours for recordings, text, phonemes or TextGrids: as JSON, CSV, a TextGrid or pictures."""
     from vocaltract.library.speech import inverter_for
     from vocaltract.limits import Limits
     from vocaltract.media.audio import decode_audio
@@ -60,19 +64,20 @@ def invert(
         raise InputError("There is nothing to invert. Give a file, a folder, --text or --phonemes.")
     many = source is not None and source.is_dir()
     chosen: Format = form or "json"
-    piped = output is None and chosen in ("json", "csv") and not sys.stdout.isatty()
-    result = None
+    piped = output is None and chosen in _PIPED and not sys.stdout.isatty()
+    result, stem = None, (source or textgrid or Path("contours")).stem
     if not (many or piped):
-        stem = (source or textgrid or Path("contours")).stem
         result, chosen = plan_output(
             output, get_args(Format), form, stem=stem, inputs=[source, textgrid], overwrite=overwrite
         )
     limits = Limits.from_environment()
     inverter, name = inverter_for(model, models_dir, limits)
 
-    def job(path: Path | None, file: BinaryIO) -> None:
-        is_textgrid = path is not None and path.suffix.lower() == TEXTGRID_SUFFIX
-        grid = path if is_textgrid else textgrid
+    def job(
+        path: Path | None, file: BinaryIO, grid: Path | None = textgrid, root: Path | None = None
+    ) -> None:
+        is_textgrid = path is not None and path.suffix.lower() == folders.TEXTGRID_SUFFIX
+        grid = path if is_textgrid else grid
         samples = None if path is None or is_textgrid else decode_audio(read_file(path, limits), limits)
         grid_bytes = None if grid is None else read_file(grid, limits)
         inversion = inverter.invert(
@@ -86,24 +91,31 @@ def invert(
             model=name,
         )
         say_remarks(inversion, path)
-        if chosen == "json":
-            formats.write_json(inversion.as_dict(outlines=outlines), file)
-        elif chosen == "csv":
-            formats.write_csv(inversion, file, outlines=outlines)
-        elif chosen == "png":
-            formats.write_picture(inversion, file, at)
-        else:
-            from vocaltract.drawing.video import write_video
-
-            write_video(inversion, file, samples)
+        recording = path.relative_to(root or path.parent).as_posix() if path else text or phonemes or stem
+        _write(inversion, file, chosen, recording, samples, outlines, at)
 
     if source is not None and many:
         if name is not None:
             inverter.model(name)
-        folder = Path(output or f"{source.resolve().name}-contours")
-        if folder.is_file():
-            raise InputError(f"{folder} is a file, but a folder's results need a folder.")
-        _run_folder(job, plan(source, folder, suffix_of(chosen)), source.resolve(), folder, overwrite)
+        overruled = text is not None or phonemes is not None or textgrid is not None
+        root = source.resolve()
+        results = folders.results_folder(root, output, "contours")
+        beside = folders.speech_in(root, results)
+        if textgrids and (count := sum(map(bool, beside.values()))):
+            done = "Your text, phonemes or --textgrid overrule" if overruled else "The phones come from"
+            say(f"{done} the TextGrids beside {count} of {len(beside)} recordings.")
+
+        def with_textgrid(path: Path, file: BinaryIO) -> None:
+            own = beside[path] if textgrids and not overruled else []
+            if len(own) > 1:
+                raise InputError(f"Both {own[0].name} and {own[1].name} could be its TextGrid. Move one.")
+            try:
+                job(path, file, own[0] if own else textgrid, root)
+            except InputError as error:
+                way_out = f" (--no-textgrids leaves {own[0].name} out.)" if own else ""
+                raise InputError(f"{error}{way_out}") from error
+
+        folders.run_folder(with_textgrid, beside, root, results, suffix_of(chosen), overwrite)
     elif result is None:
         job(source, sys.stdout.buffer)
     else:
@@ -112,28 +124,36 @@ def invert(
         say(f"Wrote {result}")
 
 
-def _run_folder(job: Job, planned: dict[Path, Path], source: Path, folder: Path, overwrite: bool) -> None:
-    from rich.console import Console
-    from rich.progress import track
+def _write(
+    inversion: "Inversion",
+    file: BinaryIO,
+    form: Format,
+    recording: str,
+    samples: "Floats | None",
+    outlines: bool,
+    at: float | None,
+) -> None:
+    from vocaltract.cli import formats
+    from vocaltract.units import SAMPLE_RATE
 
-    console = Console(stderr=True)
-    written = existing = 0
-    for path, result in track(planned.items(), "Inverting", console=console, disable=not console.is_terminal):
-        try:
-            if result in planned:
-                raise InputError(
-                    f"Its result would replace the recording {result.name}. Choose another --output."
-                )
-            if result.exists() and not overwrite:
-                existing += 1
-                continue
-            with whole_file(result) as file:
-                job(path, file)
-            written += 1
-        except (InputError, OSError) as error:
-            say(f"{path.relative_to(source)}: {describe(error)}")
-    if existing:
-        say(f"{existing} of the results exist, and were left as they are. Add --overwrite to replace them.")
-    say(f"Wrote {written} of {len(planned)} results to {folder}")
-    if written < len(planned):
-        raise typer.Exit(1)
+    match form:
+        case "json":
+            formats.write_json(inversion.as_dict(outlines=outlines), file)
+        case "csv":
+            formats.write_csv(inversion, file, outlines=outlines)
+        case "long":
+            formats.write_long(inversion, file, recording, outlines=outlines)
+        case "variables":
+            formats.write_variables(inversion, file, recording)
+        case "textgrid":
+            file.write(
+                inversion.as_textgrid(None if samples is None else len(samples) / SAMPLE_RATE).encode()
+            )
+        case "png":
+            formats.write_picture(inversion, file, at)
+        case "svg":
+            formats.write_svg(inversion, file, at)
+        case "mp4":
+            from vocaltract.drawing.video import write_video
+
+            write_video(inversion, file, samples)

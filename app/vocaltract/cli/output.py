@@ -16,10 +16,11 @@ _Format = TypeVar("_Format", bound=str)
 
 # A video, a TextGrid or a file without a suffix may be a recording, or hours of corrections.
 _RESULT_SUFFIXES = (".json", ".csv", ".png")
+_SUFFIXES = {"textgrid": ".TextGrid", "long": ".csv", "variables": ".csv"}
 
 
 def suffix_of(form: str) -> str:
-    return ".TextGrid" if form == "textgrid" else f".{form}"
+    return _SUFFIXES.get(form, f".{form}")
 
 
 def plan_output(
@@ -95,13 +96,13 @@ def _refuse_input(path: Path, inputs: Sequence[Output]) -> None:
 
 def _format_of(file: Path, formats: Sequence[_Format], wanted: _Format | None) -> _Format:
     possible = [wanted] if wanted else formats
-    suffixes = " or ".join(map(suffix_of, possible))
+    suffixes = " or ".join(dict.fromkeys(map(suffix_of, possible)))
     if not file.suffix:
         if len(possible) > 1 and not _is_device(file):
             raise InputError(f"End the name {file} with {suffixes}, or with / for a folder.")
         return possible[0]
     for form in possible:
-        if file.suffix.lower() == f".{form}":
+        if file.suffix.lower() == suffix_of(form).lower():
             return form
     raise InputError(f"This result cannot be saved as {file.suffix}. End the name {file} with {suffixes}.")
 

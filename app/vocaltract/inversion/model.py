@@ -41,7 +41,7 @@ class InversionModel:
             self._check_graph()
         self.contact = Contact(manifest) if manifest.contact else None
         self.notation = Notation(manifest.inventory, manifest.language)
-        self.tract_variables = TractVariables(manifest)
+        self.tract_variables = TractVariables(manifest.fixed)
 
     @property
     def takes_audio(self) -> bool:

@@ -6,12 +6,16 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from vocaltract.export.textgrid import Interval, textgrid_of
 from vocaltract.phonemes.remarks import Guess, Mismatch
-from vocaltract.phonemes.symbols import Phone
+from vocaltract.phonemes.symbols import SILENCE, Phone
 from vocaltract.tract.gaps import TOUCHING_MM
 from vocaltract.units import Floats
 
 Source = Literal["audio", "phonemes"]
+
+VOICED = 0.5  # Above this `voicing`, the voice is on.
+_CLOSURES = {"lips": "lip_aperture", "tongue_tip": "tongue_tip_degree", "tongue_body": "tongue_body_degree"}
 
 
 @dataclass(frozen=True)
@@ -74,3 +78,21 @@ class Inversion:
             "guessed": [asdict(each) for each in self.guessed],
             "mismatches": [asdict(each) for each in self.mismatches],
         }
+
+    def as_textgrid(self, seconds: float | None = None) -> str:
+        """A Praat TextGrid of the phones, the closures and the voice. `seconds` is the recording's length."""
+        tiers = {
+            "phones": [(each.start, each.end, each.symbol) for each in self.phones if each.symbol != SILENCE]
+        }
+        for name, variable in _CLOSURES.items():
+            if variable in self.tract_variables:
+                tiers[name] = self._runs(self.tract_variables[variable] < TOUCHING_MM, "closed")
+        if self.voicing is not None:
+            tiers["voicing"] = self._runs(self.voicing > VOICED, "voiced")
+        return textgrid_of(tiers, seconds or self.frames / self.frame_rate)
+
+    def _runs(self, holds: NDArray[np.bool_], text: str) -> list[Interval]:
+        """A boundary lies midway between two frames, and the last frame lasts to the end."""
+        edges = np.flatnonzero(np.diff(holds, prepend=False, append=False))
+        times = np.where(edges < len(holds), edges - 0.5, edges) / self.frame_rate
+        return [(start, end, text) for start, end in times.reshape(-1, 2).tolist()]

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from praatio.utilities.textgrid_io import getTextgridAsStr
-
+from vocaltract.export.textgrid import textgrid_of
 from vocaltract.mri.labels import consonant_of, place_of, vowel_of
 
+TOKEN_COLUMNS = ("start", "end", "label", "probability", "vowel", "consonant", "place", "voicing")
 _TOP = 10
 
 
@@ -88,17 +88,23 @@ class Classification:
             "vcv": lambda token: token.label,
             "probability": lambda token: f"{token.probabilities[token.label]:.2f}",
         }
-        extent = {"xmin": 0, "xmax": round(self.duration, 3)}
-        tiers = [
-            {
-                "class": "IntervalTier",
-                "name": name,
-                "entries": [(round(each.start, 3), round(each.end, 3), text(each)) for each in self.tokens],
-                **extent,
-            }
-            for name, text in texts.items()
+        tiers = {
+            name: [(each.start, each.end, text(each)) for each in self.tokens] for name, text in texts.items()
+        }
+        return textgrid_of(tiers, self.duration, decimals=3)
+
+    def as_rows(self) -> list[tuple[object, ...]]:
+        """A row of `TOKEN_COLUMNS` for each token."""
+        return [
+            (
+                *(round(time, 3) for time in (token.start, token.end)),
+                token.label,
+                round(token.probabilities[token.label], 3),
+                *(next(iter(part), None) for part in (token.vowel, token.consonant, token.place)),
+                None if token.voicing is None else round(token.voicing, 3),
+            )
+            for token in self.tokens
         ]
-        return str(getTextgridAsStr({"tiers": tiers, **extent}, "long_textgrid", includeBlankSpaces=True))
 
 
 def best_first(probabilities: dict[str, float]) -> dict[str, float]:

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from vocaltract.model_folder.manifest import InversionManifest
 from vocaltract.tract.gaps import narrowest_gaps
 from vocaltract.tract.parts import POINTS
 from vocaltract.units import Floats
@@ -20,12 +20,12 @@ _FRAMES = 512
 class TractVariables:
     """A degree is the least distance between two lines, and 0 where they touch or cross.
 
-    A place is the x of the tongue there, so it grows towards the back. What a model's parts do not
+    A place is the x of the tongue there, so it grows towards the back. What the parts do not
     allow to be measured is left out.
     """
 
-    def __init__(self, manifest: InversionManifest) -> None:
-        fixed = {name: np.array(line, np.float32) for name, line in manifest.fixed.items()}
+    def __init__(self, still_parts: Mapping[str, ArrayLike]) -> None:
+        fixed = {name: np.array(line, np.float32) for name, line in still_parts.items()}
         self._roofs = None
         self._teeth_x = None
         if (palate := fixed.get("hard_palate")) is not None:

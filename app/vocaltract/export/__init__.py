@@ -1,0 +1,1 @@
+"""Files for a phonetician's other tools: tables and TextGrids."""
