@@ -29,6 +29,7 @@ COMMANDS = [
     "evaluate model --corpus corpus",
     "experiment corpus out",
     "rebuild --data .",
+    "measure list.csv",
     "import manifest list.csv corpus --language fr",
     "import artspeech . corpus",
     "import usc . corpus",

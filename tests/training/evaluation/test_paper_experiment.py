@@ -19,7 +19,7 @@ def test_table_tests_utterances_and_leaves_absent_variants_empty():
     # Worse on every sentence for the tongue. For the lip, on one sentence alone: its frames would pass.
     change = np.repeat([[0.5, 0], [0.6, 0], [0.4, 0], [0.5, 2]], 100, axis=0)
     results = {
-        name: ContourErrors(["tongue", "lower_lip"], errors, np.full_like(base, 4))
+        name: ContourErrors([], ["tongue", "lower_lip"], errors, np.full_like(base, 4))
         for name, errors in (("mfcc", base), ("aligned", base + change))
     }
 

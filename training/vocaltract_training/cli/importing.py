@@ -31,6 +31,12 @@ Tier = Annotated[str | None, typer.Option(help="The TextGrids' phone tier, by na
 Source = Annotated[str | None, typer.Option(help="The corpus's name and terms, for the models' cards.")]
 
 
+def language_code(language: str) -> str:
+    if not (code := re.fullmatch(r"([a-z]{2,3})([-_]\w+)*", language.lower())):
+        raise InputError(f"--language takes a code such as en, fr or de, not {language!r}.")
+    return code[1]
+
+
 def _chosen(found: "list[Recording]", speakers: Sequence[str] | None, **given: Any) -> "list[Recording]":
     from vocaltract_training.corpus.importers.builder import of_speakers
 
@@ -43,9 +49,7 @@ def _import(recordings: "list[Recording]", folder: Path, language: str, source: 
     from vocaltract_training.corpus.importers.preview import summary
     from vocaltract_training.corpus.importers.staging import PREVIEW_FILE
 
-    if not (code := re.fullmatch(r"([a-z]{2,3})([-_]\w+)*", language.lower())):
-        raise InputError(f"--language takes a code such as en, fr or de, not {language!r}.")
-    typer.echo(summary(import_corpus(recordings, folder, code[1], source, say)))
+    typer.echo(summary(import_corpus(recordings, folder, language_code(language), source, say)))
     typer.echo(f"Look at {folder / PREVIEW_FILE} before you train.")
 
 
@@ -110,12 +114,8 @@ def manifest(
     source: Source = None,
 ) -> None:
     """Import a table with the columns contours, audio and textgrid. Options fill its empty cells."""
-    from vocaltract_training.corpus.importers.manifest import read_recordings
+    from vocaltract_training.corpus.importers.manifest import read_recordings, with_defaults
 
     options = {"frame_rate": frame_rate, "mm_per_pixel": mm_per_pixel, "offset": offset, "tier": tier}
-    defaults = {name: value for name, value in options.items() if value is not None}
-    recordings = [
-        row.model_copy(update=defaults | row.model_dump(exclude_unset=True))
-        for row in read_recordings(table, say)
-    ]
+    recordings = [with_defaults(row, options) for row in read_recordings(table, say)]
     _import(_chosen(recordings, speakers), corpus, language, source or "A private corpus")

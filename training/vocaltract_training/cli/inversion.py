@@ -6,6 +6,7 @@ from typing import Annotated
 import rich
 import typer
 
+from vocaltract.cli.output import plan_output, whole_file
 from vocaltract.cli.terminal import say
 from vocaltract.errors import InputError
 from vocaltract_training.cli.terminal import (
@@ -106,12 +107,15 @@ def evaluate(
     model: Annotated[str, typer.Argument(help="A model's name or folder.")],
     corpus: Annotated[Path | None, typer.Option(help="Score against this corpus's test contours.")] = None,
     picture: Picture = None,
+    by_phone: Annotated[str | None, typer.Option(help="Write each phone's errors to this CSV file.")] = None,
+    by_utterance: Annotated[str | None, typer.Option(help="Write each utterance's to this one.")] = None,
     data: Annotated[Path | None, typer.Option(exists=True, help="Take the measures on real voices.")] = None,
     work: Work = Path("runs"),
     record: Annotated[bool, typer.Option(help="Write the scores into the model's manifest.")] = False,
     overwrite: Overwrite = False,
 ) -> None:
     """Print the paper's table for a corpus, and the measures on real voices, or a listener's verdicts."""
+    from vocaltract.export.table import write_rows
     from vocaltract.model_folder.catalogue import Catalogue, find_model, read_manifest
     from vocaltract.model_folder.manifest import ListenerManifest, Manifest
     from vocaltract_training.common.model_writer import record_scores
@@ -119,9 +123,17 @@ def evaluate(
     from vocaltract_training.evaluation.contours import contour_errors, draw_predictions
     from vocaltract_training.evaluation.report import english_scores, score_table
 
-    if not corpus and (picture or not data):
-        raise InputError("Give --corpus for the table and the picture, or --data for the measures on voices.")
+    if not corpus and (picture or by_phone or by_utterance or not data):
+        raise InputError(
+            "Give --corpus for the tables and the picture, or --data for the measures on voices."
+        )
     drawn = plan_picture(picture, overwrite)
+    phones, utterances = (
+        plan_output(name, ["csv"], stem=stem, overwrite=overwrite)[0] if name else None
+        for name, stem in ((by_phone, "errors-by-phone"), (by_utterance, "errors-by-utterance"))
+    )
+    if phones and utterances and phones.resolve() == utterances.resolve():
+        raise InputError("--by-phone and --by-utterance need a file each.")
     folder, scores = find_model(model, ("inversion", "listening")), {}
     if isinstance(read_manifest(folder, Manifest), ListenerManifest):
         from vocaltract.inverter import Inverter
@@ -141,6 +153,10 @@ def evaluate(
         errors = contour_errors(folder, Corpus(corpus))
         scores["contours"] = errors.scores()
         rich.print(errors.table())
+        for path, rows in ((phones, errors.by_phone), (utterances, errors.by_utterance)):
+            if path:
+                with whole_file(path) as file:
+                    write_rows(file, rows())
         if drawn:
             draw_predictions(folder, Corpus(corpus), drawn)
     if record:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from pydantic import BaseModel, Field, ValidationError
 
 from vocaltract.errors import InputError
+from vocaltract.export.frames import Frame, steady_frames
 from vocaltract.model_folder.manifest import Line
 from vocaltract.phonemes.symbols import SILENCE, Phone
 from vocaltract.tract.parts import ARTICULATORS
@@ -35,6 +36,10 @@ class Utterance(BaseModel):
     source: str = Field("", description="The corpus that it came from, where several are joined.")
     child: bool = False
     verified: bool = Field(True, description="False if the phones are a prompt, not what was said.")
+
+    def labelled_frames(self) -> list[Frame]:
+        """By the corrected segmentation, if there is one."""
+        return steady_frames(self.frames, FRAME_RATE, self.corrected_phones or self.phones)
 
 
 class CorpusIndex(BaseModel):

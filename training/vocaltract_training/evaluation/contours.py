@@ -1,7 +1,6 @@
 """The paper's measure: the error of predicted contours against traced ones, in millimetres."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -15,36 +14,29 @@ from vocaltract.phonemes.symbols import SILENCE
 from vocaltract.phonemes.timing import frames_of
 from vocaltract.units import FRAME_RATE, Floats
 from vocaltract_training.common.figures import save_figure
-from vocaltract_training.common.geometry import Array
 from vocaltract_training.corpus.format import Corpus, Utterance
+from vocaltract_training.evaluation.breakdown import FrameErrors
 from vocaltract_training.inversion.examples.frames import segmentation
 from vocaltract_training.inversion.run import Trained
 
 _DRAWN_ROWS, _DRAWN_COLUMNS = 3, 4
 
 
-@dataclass(frozen=True)
-class ContourErrors:
-    """Root mean square errors over an articulator's 100 coordinates, as [frame, articulator]."""
-
-    articulators: list[str]
-    model: Array
-    mean_shape: Array
+class ContourErrors(FrameErrors):
+    """Each is over an articulator's 100 coordinates."""
 
     def scores(self) -> dict[str, Any]:
         return {
             "rmse_mm": float(self.model.mean()),
             "median_mm": float(np.median(self.model, axis=0).mean()),
             "mean_shape_rmse_mm": float(self.mean_shape.mean()),
-            "rmse_mm_by_articulator": dict(zip(self.articulators, self.model.mean(0).tolist(), strict=True)),
+            "rmse_mm_by_articulator": dict(zip(self.parts, self.model.mean(0).tolist(), strict=True)),
         }
 
     def table(self) -> Table:
         table = Table("Articulator", "RMSE (mm)", "Median (mm)", "Mean shape's RMSE (mm)")
-        columns = [[number] for number in range(len(self.articulators))] + [
-            list(range(len(self.articulators)))
-        ]
-        for name, column in zip([*self.articulators, "mean"], columns, strict=True):
+        columns = [[number] for number in range(len(self.parts))] + [list(range(len(self.parts)))]
+        for name, column in zip([*self.parts, "mean"], columns, strict=True):
             errors, median = self.model[:, column], np.median(self.model[:, column], axis=0).mean()
             spread = f"{errors.mean():.2f} ± {errors.std():.2f}"
             table.add_row(name, spread, f"{median:.2f}", f"{self.mean_shape[:, column].mean():.2f}")
@@ -78,7 +70,7 @@ def _predictions(folder: Path, corpus: Corpus) -> Iterator[tuple[Utterance, Floa
 
 
 def contour_errors(folder: Path, corpus: Corpus) -> ContourErrors:
-    _, predicted, traced = zip(*_predictions(folder, corpus), strict=True)
+    utterances, predicted, traced = zip(*_predictions(folder, corpus), strict=True)
     training = corpus.split("train")
     mean = sum(corpus.shapes(found).sum(axis=0) for found in training) / sum(
         found.frames for found in training
@@ -88,7 +80,7 @@ def contour_errors(folder: Path, corpus: Corpus) -> ContourErrors:
     errors = (
         np.sqrt(np.square(guess - truth).mean(axis=(2, 3))) for guess in (np.concatenate(predicted), mean)
     )
-    return ContourErrors(_scored(corpus), *errors)
+    return ContourErrors(utterances, _scored(corpus), *errors)
 
 
 def draw_predictions(folder: Path, corpus: Corpus, picture: Path) -> None:

@@ -56,7 +56,7 @@ def _p_value(errors: Array, baseline: Array, lengths: Sequence[int]) -> float:
 def table_one(results: Mapping[str, ContourErrors], lengths: Sequence[int]) -> str:
     """Markdown. `lengths` are the frames of each test utterance."""
     first = next(iter(results.values()))
-    columns = {name: [number] for number, name in enumerate(first.articulators)}
+    columns = {name: [number] for number, name in enumerate(first.parts)}
     rows = [["", *(title for name in VARIANTS for title in (f"{name} RMSE", "median")), "mean shape"]]
     p_values = {}
     for title, column in (columns | {"**mean**": list(range(len(columns)))}).items():

@@ -20,11 +20,13 @@ OUTLINES = {"velum_outline": "velum", "jaw": "jaw"}
 FIXED = ("hard_palate", "upper_incisor", "nose")
 PARTS = (*ARTICULATORS, *OUTLINES, *FIXED)
 
-_ARTSPEECH_NAMES = {
+# ArtSpeech's, and one of `vocaltract invert`.
+_OTHER_NAMES = {
     "pharynx": "pharyngeal_wall",
     "soft_palate_midline": "velum",
     "soft_palate": "velum_outline",
-    "incisior_hard_palate": "upper_incisor",  # So spelt in its outlines.
+    "jaw_outline": "jaw",
+    "incisior_hard_palate": "upper_incisor",  # ArtSpeech spells it both ways.
     "incisor_hard_palate": "upper_incisor",
 }
 _FRAME_FILE = re.compile(r"(\d+)_(.+)\.npy")
@@ -34,7 +36,7 @@ Lines = Iterator[tuple[str, int, Array]]
 
 
 def _part(name: str) -> str:
-    return _ARTSPEECH_NAMES.get(as_name(name), as_name(name))
+    return _OTHER_NAMES.get(as_name(name), as_name(name))
 
 
 def _points(array: Array, name: str) -> Array:
@@ -46,7 +48,7 @@ def _points(array: Array, name: str) -> Array:
 
 
 def _imagej(*paths: Path) -> Lines:
-    for name, frame, line in imagej.read_outlines(paths, [*PARTS, *_ARTSPEECH_NAMES]):
+    for name, frame, line in imagej.read_outlines(paths, [*PARTS, *_OTHER_NAMES]):
         yield _part(name), frame, line
 
 
@@ -122,4 +124,5 @@ def read_contours(path: Path) -> Tracing:
     for name, frame, line in lines:
         if len(line) > 1 and np.isfinite(line).all():
             parts[name][frame - first] = line.astype(np.float64)
-    return Tracing(dict(parts), unknown=frozenset(name for name, *_ in found) - set(PARTS))
+    unknown = frozenset(name for name, *_ in found) - set(PARTS)
+    return Tracing(dict(parts), unknown=unknown, first_number=first)

@@ -35,6 +35,7 @@ class Contours:
 
     anatomy: Anatomy
     shapes: Floats
+    numbers: list[int]  # As in the user's files.
     times: Array
     frame_rate: float
     derived: tuple[str, ...]
@@ -63,9 +64,12 @@ def _still_mean(name: str, lines: dict[int, Array]) -> Floats:
     return mean
 
 
-def load_contours(recording: Recording, anatomy: Anatomy | None) -> Contours:
+def load_contours(recording: Recording, anatomy: Anatomy | None, *, stills: bool = False) -> Contours:
+    """With `stills`, a single frame will do, and needs no frame rate."""
     tracing = read_contours(recording.contours)
     frame_rate = recording.frame_rate or tracing.frame_rate
+    if stills and not frame_rate and all(len(lines) == 1 for lines in tracing.parts.values()):
+        frame_rate = np.nan
     scale = recording.mm_per_pixel or tracing.mm_per_pixel
     if not frame_rate or not scale:
         raise InputError("Give its --frame-rate and its --mm-per-pixel, which is 1 for contours in mm.")
@@ -74,9 +78,9 @@ def load_contours(recording: Recording, anatomy: Anatomy | None) -> Contours:
     parts = _in_millimetres(tracing.parts, scale)
     names = anatomy.parts if anatomy else _moving_parts(parts)
     frames = sorted(set.intersection(*(set(parts[name]) for name in names)))
-    if len(frames) < 2:
+    if len(frames) < (1 if stills else 2):
         counts = ", ".join(f"{name} {len(parts[name])}" for name in names)
-        raise InputError(f"Fewer than two frames have every part. Frames traced: {counts}.")
+        raise InputError(f"Too few frames have every part. Frames traced: {counts}.")
     lines = {name: oriented(name, [parts[name][frame] for frame in frames]) for name in names}
     still = {name: _still_mean(name, parts[name]) for name in FIXED if name in parts}
     if anatomy is None:
@@ -92,4 +96,5 @@ def load_contours(recording: Recording, anatomy: Anatomy | None) -> Contours:
     shapes = (np.stack(list(lines.values()), axis=1) @ rotation + shift).astype(np.float32)
     times = recording.offset + np.array(frames) / frame_rate
     unused = tracing.unknown | (parts.keys() - {*names, *FIXED})
-    return Contours(anatomy, shapes, times, frame_rate, tracing.derived, unused)
+    numbers = [frame + tracing.first_number for frame in frames]
+    return Contours(anatomy, shapes, numbers, times, frame_rate, tracing.derived, unused)

@@ -1,12 +1,32 @@
 """A plain manifest: a CSV file with a row for each recording."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from pathlib import Path
+from typing import TypeVar
+
+from pydantic import BaseModel
 
 from vocaltract.errors import InputError
 from vocaltract_training.common.naming import naming
+from vocaltract_training.common.table import as_name, read_table
 from vocaltract_training.corpus.importers.recording import Recording
 from vocaltract_training.corpus.records import read_records
+
+_Row = TypeVar("_Row", bound=BaseModel)
+
+
+def is_manifest(path: Path) -> bool:
+    """Whether it lists contours, where a table of points holds them."""
+
+    def first_words(headings: list[str]) -> list[str]:
+        return [as_name(heading).partition("_")[0] for heading in headings]
+
+    with suppress(InputError):
+        if path.is_file() and path.suffix.lower() in (".csv", ".tsv", ".txt"):
+            next(read_table(path, ["contours"], (), first_words), None)
+            return True
+    return False
 
 
 def read_recordings(path: Path, note: Callable[[str], None]) -> list[Recording]:
@@ -22,3 +42,9 @@ def read_recordings(path: Path, note: Callable[[str], None]) -> list[Recording]:
         if not recordings:
             raise InputError("It lists no recordings.")
     return list(recordings.values())
+
+
+def with_defaults(row: _Row, options: Mapping[str, object]) -> _Row:
+    """Options that were given fill a row's empty cells."""
+    given = {name: value for name, value in options.items() if value is not None}
+    return row.model_copy(update=given | row.model_dump(exclude_unset=True))

@@ -40,3 +40,4 @@ class Tracing:
     frame_rate: float | None = None
     mm_per_pixel: float | None = None
     unknown: frozenset[str] = frozenset()
+    first_number: int = 1  # What the files call frame 0.
