@@ -12,7 +12,8 @@ if TYPE_CHECKING:
     from vocaltract.library.vcv import classify_vcv
     from vocaltract.limits import Limits
     from vocaltract.phonemes.symbols import Phone
-    from vocaltract.practice.comparison import Comparison, SoundComparison
+    from vocaltract.practice.comparison import Comparison
+    from vocaltract.practice.results import SoundComparison
 
 # ONNX Runtime reads this as it is imported. Without it, it stores a device id and reports to its maker.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
@@ -38,7 +39,7 @@ _MODULES = {
     "Inversion": "inversion.result",
     "Limits": "limits",
     "Phone": "phonemes.symbols",
-    "SoundComparison": "practice.comparison",
+    "SoundComparison": "practice.results",
     "classify_vcv": "library.vcv",
     "compare": "library.speech",
     "invert": "library.speech",

@@ -14,6 +14,8 @@ from vocaltract.media.audio import convert_samples, decode_audio
 from vocaltract.model_folder.catalogue import DEFAULT_AUDIO_MODEL, DEFAULT_PHONEME_MODEL, Catalogue
 from vocaltract.model_folder.graphs import DEFAULT_RUNTIME, Runtime
 from vocaltract.model_folder.manifest import InversionManifest
+from vocaltract.phonemes.accepting import Accept as Accept
+from vocaltract.phonemes.accepting import with_accepted
 from vocaltract.phonemes.alignment.aligner import align
 from vocaltract.phonemes.alphabets.notation import Alphabet as Alphabet
 from vocaltract.phonemes.alphabets.notation import Dialect as Dialect
@@ -142,6 +144,7 @@ class Inverter:
         recording: Audio | None = None,
         choices: str | Sequence[str] | None = None,
         focus: str | Sequence[str] | None = None,
+        accept: Accept | None = None,
         alphabet: Alphabet | None = None,
         dialect: Dialect | None = None,
         strictness: Strictness = "normal",
@@ -160,6 +163,10 @@ class Inverter:
             check_focus(practised, [symbol for each in scripts for symbol in usual_symbols(each.transcript)])
         elif recording is None:
             raise InputError("There is no target. Send text, phonemes, choices or a model recording.")
+        if accept and recording is not None:
+            raise InputError("A model recording sets the pronunciation. Send `accept` without one.")
+        if accept:
+            scripts = with_accepted(scripts, accept, reader, self.limits)
         symbols = {symbol for each in scripts for symbol in each.symbols}
         recogniser = self._recogniser(chosen, symbols)
         judge = self.judge(recogniser, strictness)
@@ -170,8 +177,8 @@ class Inverter:
         drawer = self._drawer(chosen, recogniser, symbols)
         heard = self._hear(attempt, "attempt", recogniser, judge)
         if script:
-            return compare_with_transcript(heard, script, judge, drawer, practised)
-        return compare_with_choices(heard, offered, judge, drawer, practised)
+            return compare_with_transcript(heard, scripts[0], judge, drawer, practised)
+        return compare_with_choices(heard, dict(zip(offered, scripts, strict=True)), judge, drawer, practised)
 
     def _hear(self, audio: Audio, role: str, recogniser: InversionModel, judge: Judge) -> Hearing:
         seconds = min(self.limits.max_seconds, self.limits.max_compare_seconds)

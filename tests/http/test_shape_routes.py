@@ -192,3 +192,19 @@ def test_compare_gives_a_verdict_and_takes_a_strictness(server, wav, detail):
     assert server.post("/compare", **request).json()["verdict"] == "no_speech"
     request["data"]["strictness"] = "harsh"
     assert "lenient" in detail(server.post("/compare", **request), 422)
+
+
+def test_compare_takes_a_therapist_s_fields_and_gives_csv(server, clip):
+    fields = {"choices": "car, tar", "focus": "k", "dialect": "en-GB", "accept": "tar=/dɑ/"}
+    request = {"files": {"audio": clip}, "data": fields}
+    reply = server.post("/compare", **request).json()
+    schemas.Comparison.model_validate(reply)
+    assert set(reply) == set(schemas.Comparison.model_fields)
+    assert [word["text"] for word in reply["words"]] == [reply["chosen"]["text"]]
+    header, _ = unpacked(server.post("/compare?format=compact", **request).content)
+    assert (header["sounds"], header["summary"]) == (reply["sounds"], reply["summary"])
+
+    table = server.post("/compare?format=csv", **request)
+    assert table.headers["content-type"] == "text/csv; charset=utf-8"
+    assert table.content.startswith("sound,position,right".encode("utf-8-sig"))
+    assert server.post("/invert?format=csv", content=clip).status_code == 422

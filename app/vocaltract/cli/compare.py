@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, BinaryIO, Literal
 
 import typer
 
@@ -19,9 +19,7 @@ from vocaltract.cli.terminal import (
     TextOption,
     say_remarks,
 )
-
-if TYPE_CHECKING:
-    from vocaltract.practice.comparison import SoundComparison
+from vocaltract.errors import InputError
 
 
 def compare(
@@ -37,8 +35,14 @@ def compare(
     focus: Annotated[
         str | None, typer.Option(help="The sounds being practised, such as r or s,z. Only they decide.")
     ] = None,
+    accept: Annotated[
+        list[str] | None, typer.Option(help="A further pronunciation that is right, such as bath=/bɑf/.")
+    ] = None,
     output: OutputOption = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the JSON in place of the table.")] = False,
+    as_csv: Annotated[
+        bool, typer.Option("--csv", help="Print the results by sound and position as CSV.")
+    ] = False,
     strictness: Annotated[
         Literal["lenient", "normal", "strict"], typer.Option(help="How near to the target a sound must be.")
     ] = "normal",
@@ -49,15 +53,20 @@ def compare(
     outlines: OutlinesOption = False,
     overwrite: OverwriteOption = False,
 ) -> None:
-    """Compare an attempt with its target, sound by sound. The output is JSON, with both shapes."""
+    """Compare an attempt with its target, sound by sound. The output is JSON with both shapes, or CSV."""
+    from vocaltract.cli.comparison_tables import print_comparison
     from vocaltract.cli.formats import write_json
     from vocaltract.library import speech
     from vocaltract.limits import Limits
 
-    path = None
+    if as_json and as_csv:
+        raise InputError("Choose one of --json and --csv.")
+    path = form = None
     if output:
-        path, _ = plan_output(
-            output, ["json"], stem=attempt.stem, inputs=[attempt, target], overwrite=overwrite
+        # A name without a suffix is JSON.
+        formats = ["json", "csv"] if Path(output).suffix else ["csv" if as_csv else "json"]
+        path, form = plan_output(
+            output, formats, stem=attempt.stem, inputs=[attempt, target], overwrite=overwrite
         )
     comparison = speech.compare(
         attempt,
@@ -66,6 +75,7 @@ def compare(
         phonemes=phonemes,
         choices=choices,
         focus=focus,
+        accept=",".join(accept or ()),
         alphabet=alphabet,
         dialect=dialect,
         strictness=strictness,
@@ -74,29 +84,17 @@ def compare(
         limits=Limits.from_environment(),
     )
     say_remarks(comparison, None)
+
+    def write(file: BinaryIO, *, csv: bool) -> None:
+        if csv:
+            file.write(comparison.as_csv())
+        else:
+            write_json(comparison.as_dict(outlines=outlines), file)
+
     if path:
         with whole_file(path) as file:
-            write_json(comparison.as_dict(outlines=outlines), file)
-    if as_json:
-        write_json(comparison.as_dict(outlines=outlines), sys.stdout.buffer)
+            write(file, csv=form == "csv")
+    if as_json or as_csv:
+        write(sys.stdout.buffer, csv=as_csv)
     else:
-        _print_table(comparison.sounds)
-        print(f"Overall: {comparison.verdict.replace('_', ' ')}")
-
-
-def _print_table(sounds: list["SoundComparison"]) -> None:
-    from rich.console import Console
-    from rich.table import Table
-
-    table = Table("Time", "Target", "Heard", "Verdict", "Score", "Cue", box=None)
-    for sound in sounds:
-        cells = (
-            f"{sound.start:.2f}",
-            sound.symbol,
-            sound.heard,
-            sound.verdict,
-            f"{sound.score:.2f}",
-            sound.cue,
-        )
-        table.add_row(*cells, style={"wrong": "bold", "unsure": "dim"}.get(sound.verdict))
-    Console(markup=False, emoji=False).print(table)
+        print_comparison(comparison)

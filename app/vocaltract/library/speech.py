@@ -10,7 +10,7 @@ import numpy as np
 
 from vocaltract.errors import InputError
 from vocaltract.inversion.result import Inversion
-from vocaltract.inverter import Alphabet, Audio, Dialect, Inverter, Phonemes, Strictness
+from vocaltract.inverter import Accept, Alphabet, Audio, Dialect, Inverter, Phonemes, Strictness
 from vocaltract.limits import DEFAULT_LIMITS, Limits
 from vocaltract.media.audio import convert_samples
 from vocaltract.media.files import File, read_file
@@ -61,6 +61,7 @@ def compare(
     phonemes: Phonemes | None = None,
     choices: str | Sequence[str] | None = None,
     focus: str | Sequence[str] | None = None,
+    accept: Accept | None = None,
     alphabet: Alphabet | None = None,
     dialect: Dialect | None = None,
     strictness: Strictness = "normal",
@@ -74,6 +75,7 @@ def compare(
     The target is a model recording, English text, or phonemes between slashes or square brackets. `text`
     and `phonemes` give it with no guessing, or say what the model recording says. In its place, `choices`
     are words of which the nearest is taken. With a `focus`, only those sounds decide the verdicts.
+    `accept` lists further pronunciations, as in `{"bath": "/bɑf/"}`.
     """
     inverter, name = inverter_for(model, models_dir, limits)
     if isinstance(target, str) and text is None and phonemes is None:
@@ -88,6 +90,7 @@ def compare(
         recording=None if target is None else _audio(target, sample_rate, limits),
         choices=choices,
         focus=focus,
+        accept=accept,
         alphabet=alphabet,
         dialect=dialect,
         strictness=strictness,

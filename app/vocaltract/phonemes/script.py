@@ -10,6 +10,7 @@ from vocaltract.errors import InputError
 from vocaltract.limits import Limits
 from vocaltract.phonemes.alphabets.reader import PhonemeReader
 from vocaltract.phonemes.alphabets.textgrid import read_textgrid
+from vocaltract.phonemes.dialects.pronouncing import in_dialect
 from vocaltract.phonemes.symbols import Phone
 from vocaltract.phonemes.text.english import read_text
 from vocaltract.phonemes.timing import read_intervals
@@ -49,6 +50,8 @@ def read_script(
             script.add((group,), range(number, number + 1), writings[number])
     else:
         return None
+    if notation.english:
+        script = in_dialect(script, reader.accent, notation.inventory)
     return replace(script, transcript=with_closures(script.transcript, set(notation.inventory)))
 
 

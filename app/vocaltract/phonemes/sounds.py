@@ -66,7 +66,7 @@ SOUNDS: dict[str, Consonant | Vowel] = {
     "oʊ": Vowel(0.55, 0.9, 0.8, "back"),
     "ʊ": Vowel(0.7, 0.7, 0.5),
     "u": Vowel(1.0, 0.75, 1),
-    "ʌ": Vowel(0.35, 0.65, 0),
+    "ʌ": Vowel(0.25, 0.65, 0),
     "ə": Vowel(0.5, 0.5, 0),
     "ɝ": Vowel(0.55, 0.55, 0.3, rhotic=True),
     "ɚ": Vowel(0.55, 0.55, 0.3, rhotic=True),

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import accumulate
+from itertools import accumulate, islice, product
 from typing import Literal, NamedTuple
 
 from vocaltract.errors import InputError
@@ -16,9 +16,14 @@ Transcript = list[Word]
 
 PAUSE: Word = ((SILENCE,),)
 
-WritingKind = Literal["letters", "phonemes", "signs"]  # the last for digits and short forms too
+NO_SOUNDS = (PAUSE, ((UNKNOWN,),))
+
+# `signs` are digits and short forms too. A `phoneme` is written apart from the others.
+WritingKind = Literal["letters", "signs", "phonemes", "phoneme"]
+PHONETIC = ("phonemes", "phoneme")
 
 _OVERHANG_SECONDS = 0.1
+_MOST_JOINED_WAYS = 8
 
 
 class Writing(NamedTuple):
@@ -54,7 +59,19 @@ class Script:
     def add(self, word: Word, place: range, writing: Writing) -> None:
         self.transcript.append(word)
         self.places.append(place)
-        self.writings.append(writing)
+        several = writing.kind == "phoneme" and len(word[0]) > 1
+        self.writings.append(writing._replace(kind="phonemes") if several else writing)
+
+    def joined(self, runs: Sequence[range]) -> "Script":
+        """With each of these runs of words, which are in order, as one word."""
+        transcript, places, writings = list(self.transcript), list(self.places), list(self.writings)
+        for run in reversed([each for each in runs if len(each) > 1]):
+            own, first, last = slice(run.start, run.stop), run[0], run[-1]
+            ways = islice(product(*transcript[own]), _MOST_JOINED_WAYS)
+            transcript[own] = [tuple(sum(parts, ()) for parts in ways)]
+            places[own] = [range(places[first].start, places[last].stop)]
+            writings[own] = [writings[first]._replace(end=writings[last].end)]
+        return replace(self, transcript=transcript, places=places, writings=writings)
 
     @property
     def text(self) -> str:
@@ -81,7 +98,7 @@ def phoneme_writings(phonemes: str, offset: int = 0) -> list[Writing]:
     parts = phonemes.split(" ")
     starts = accumulate((len(part) + 1 for part in parts), initial=offset)
     return [
-        Writing(start + len(part) - len(part.lstrip("/[")), start + len(part.rstrip("/],;")), "phonemes")
+        Writing(start + len(part) - len(part.lstrip("/[")), start + len(part.rstrip("/],;")), "phoneme")
         for part, start in zip(parts, starts, strict=False)
     ]
 

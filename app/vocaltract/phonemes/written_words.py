@@ -3,10 +3,7 @@
 from dataclasses import dataclass
 from itertools import groupby
 
-from vocaltract.phonemes.symbols import UNKNOWN
-from vocaltract.phonemes.transcript import PAUSE, Script
-
-_NO_SOUNDS = (PAUSE, ((UNKNOWN,),))
+from vocaltract.phonemes.transcript import NO_SOUNDS, PHONETIC, Script
 
 
 @dataclass(frozen=True)
@@ -23,12 +20,12 @@ def written_words(script: Script) -> list[WrittenWord]:
     words: list[list[int]] = []
     for (paused, phonemes), indices in groupby(
         range(len(script.transcript)),
-        lambda at: (script.transcript[at] in _NO_SOUNDS, script.writings[at].kind == "phonemes"),
+        lambda at: (script.transcript[at] in NO_SOUNDS, script.writings[at].kind in PHONETIC),
     ):
         if paused:
             continue
         run = _parted_by_spaces(script, list(indices))
-        if phonemes and all(len(parts) == 1 and len(script.transcript[parts[0]][0]) == 1 for parts in run):
+        if phonemes and all(len(parts) == 1 and script.writings[parts[0]].kind == "phoneme" for parts in run):
             run = [[parts[0] for parts in run]]
         words += run
     text, writings = script.text, script.writings

@@ -99,8 +99,11 @@ def compare_with_transcript(
     """The target is drawn by a phoneme model, with the attempt's own timing."""
     sayings, shapes = find_sayings(attempt, script, judge), attempt.inversion
     target = drawer.from_phones(sayings.meant)
-    frames = np.arange(shapes.frames) * target.frame_rate // shapes.frame_rate
-    target = replace(target.at_frames(frames), frame_rate=shapes.frame_rate)
+    if (target.frame_rate, target.frames) != (shapes.frame_rate, shapes.frames):
+        frames = np.arange(shapes.frames) * target.frame_rate // shapes.frame_rate
+        target = replace(
+            target.at_frames(np.minimum(frames, target.frames - 1)), frame_rate=shapes.frame_rate
+        )
     return _compared(shapes, target, sayings, script, focus)
 
 

@@ -1,23 +1,51 @@
-"""What to change so that one sound becomes another, in words for a child."""
+"""What to change so that one sound becomes another, in words for a child.
 
-from collections.abc import Mapping
+A cue has a step for each thing that differs, with semicolons between. Steps describe the drawn mouth.
+"""
 
-from vocaltract.phonemes.sounds import SOUNDS, Consonant, Place, Vowel
+from collections.abc import Iterator, Mapping
 
-_TIP_PLACES: tuple[Place, ...] = ("dental", "alveolar", "postalveolar")
-_GESTURES: dict[Place, str] = {
+from vocaltract.phonemes.sounds import CONSONANTS, SOUNDS, Consonant, Manner, Place, Vowel
+
+_PLACES: dict[Place, str] = {
     "bilabial": "lips together",
-    "labiodental": "lower lip to the upper teeth",
-    "dental": "tongue tip forward, between the teeth",
+    "labiodental": "top teeth on the lower lip",
+    "dental": "tongue tip between the teeth",
     "alveolar": "tongue tip up, just behind the teeth",
-    "postalveolar": "front of the tongue up and a little back",
-    "palatal": "middle of the tongue higher",
+    "postalveolar": "tongue tip up and a little back, lips pushed out",
+    "palatal": "middle of the tongue up high",
     "velar": "back of the tongue up, tip down",
     "glottal": "mouth open, and just breathe out",
-    "labiovelar": "lips rounder, tongue tip down",
-    "uvular": "back of the tongue up and further back",
+    "labiovelar": "lips small and round, tongue back",
+    "uvular": "back of the tongue up and far back",
 }
-_R_GESTURE = "tongue tip up and back, without touching"
+# From the front backwards, for a tip that is nearly in place.
+_TIP_PLACES: dict[Place, str] = {
+    "dental": "between the teeth",
+    "alveolar": "just behind the teeth",
+    "postalveolar": "away from the teeth, lips pushed out",
+}
+_WITH_THE_LIPS = ("bilabial", "labiodental", "labiovelar", "postalveolar", "glottal")
+_BUNCH = "pull the tongue back and bunch it up, tip down"
+_MANNERS: dict[Manner, str] = {
+    "stop": "stop the air, then pop it out",
+    "affricate": "stop the air, then let it hiss out",
+    "fricative": "leave a small gap, and keep the air flowing",
+    "nasal": "block the mouth, and hum through the nose",
+    "tap": "give one quick tap",
+    "approximant": "keep it smooth, without touching",
+}
+_ROUND_THE_SIDES = "let the air flow round the sides"
+# Each has the same vowel in British and in American speech.
+_KEY_WORDS = {
+    "i": "see", "ɪ": "sit", "eɪ": "day", "ɛ": "bed", "æ": "cat", "ɑ": "father", "ɔ": "saw", "oʊ": "go",
+    "ʊ": "book", "u": "moon", "ʌ": "cup", "ə": "the", "aɪ": "my", "aʊ": "cow", "ɔɪ": "boy",
+}  # fmt: skip
+_GLIDES = {"front": 'slide to "ee" at the end', "back": 'slide to "oo" at the end', None: "hold it still"}
+# An open, voiced mouth, as the start of a consonant that was left out or said as a vowel.
+_OPEN = Consonant("glottal", "approximant", True)
+# Smaller steps than these between two vowels cannot be seen in the drawing.
+_HEIGHT_STEP, _ROUNDING_STEP = 0.24, 0.45
 # For each tract variable, the cue where the attempt's value is too small, and where it is too large.
 _MOVES = {
     "lip_aperture": ("lips further apart", "lips closer together"),
@@ -31,18 +59,38 @@ _MOVES = {
 _NOTICEABLE_MM = 1.0
 
 
-def cue_between(heard: str, target: str) -> str | None:
-    """The main thing to change, if both are sounds of English."""
-    match SOUNDS.get(heard), SOUNDS.get(target):
-        case Consonant() as said, Consonant() as meant:
-            return _consonant_cue(said, meant)
-        case Vowel() as said_vowel, Vowel() as meant_vowel:
-            return _vowel_cue(said_vowel, meant_vowel)
-        case Vowel(), Consonant() as meant:
-            return _gesture(meant)
-        case Consonant(), Vowel() as meant_vowel:
-            return _R_GESTURE if meant_vowel.rhotic else "mouth more open, voice on"
-    return None
+def cue_between(heard: str | None, target: str, letters: str = "") -> str | None:
+    """Everything to change, if both are sounds of English. With nothing heard, how to make the target."""
+    said, meant = _OPEN if heard is None else SOUNDS.get(heard), SOUNDS.get(target)
+    if said is None or meant is None:
+        return None
+    if meant.rhotic:
+        steps = (
+            ["hold the r for longer" if target in ("ɝ", "ɚ") else "make the r quick"] if said.rhotic else []
+        )
+        return "; ".join(steps or _consonant_steps(_as_consonant(said), _as_consonant(meant)))
+    if isinstance(meant, Consonant):
+        return "; ".join(_consonant_steps(_as_consonant(said), meant)) or None
+    # ɑ is also the British vowel of "hot", which is not that of "father".
+    key_word = "hot" if target == "ɑ" and letters.lower() in ("o", "ou", "ɒ") else _KEY_WORDS[target]
+    if heard and isinstance(said, Vowel) and not said.rhotic:
+        steps = list(_vowel_steps(said, meant))
+    else:
+        steps = list(_whole_vowel_steps(_as_consonant(said), meant))
+    return "; ".join([*steps, f'as in "{key_word}"'])
+
+
+def cue_for_omission(target: str, letters: str) -> str:
+    return ": ".join(filter(None, ["this sound was left out", cue_between(None, target, letters)]))
+
+
+def cue_for_extra(before: str | None, after: str | None) -> str:
+    """From the letters of the sounds on either side, within the word."""
+    if before and after and before != after:
+        return f'go straight from "{before}" to "{after}", with nothing between'
+    if before and after:
+        return f'say "{before}" with nothing added'
+    return f'stop after "{before}"' if before else f'start straight on "{after}"'
 
 
 def cue_from_shapes(differences: Mapping[str, float]) -> str | None:
@@ -53,53 +101,70 @@ def cue_from_shapes(differences: Mapping[str, float]) -> str | None:
     return _MOVES[name][differences[name] > 0]
 
 
-def _gesture(sound: Consonant) -> str:
-    return _R_GESTURE if sound.rhotic else _GESTURES[sound.place]
+def _as_consonant(sound: Consonant | Vowel) -> Consonant:
+    if isinstance(sound, Consonant):
+        return sound
+    return CONSONANTS["ɹ"] if sound.rhotic else _OPEN
 
 
-def _consonant_cue(said: Consonant, meant: Consonant) -> str:
-    if (said.place, said.rhotic) != (meant.place, meant.rhotic):
-        if all(each.place in _TIP_PLACES and not each.rhotic for each in (said, meant)):
-            forward = _TIP_PLACES.index(said.place) > _TIP_PLACES.index(meant.place)
-            where = {"dental": ", between the teeth", "alveolar": ", just behind the teeth"}.get(
-                meant.place, ""
-            )
-            return _MOVES["tongue_tip_place"][forward] + where
-        unround = said.place == "labiovelar" and (meant.rhotic or meant.place == "alveolar")
-        return _gesture(meant) + (", lips less round" if unround else "")
-    if "nasal" in (said.manner, meant.manner):
-        return _MOVES["velum_opening"][said.manner == "nasal"]
-    if said.manner == meant.manner:
-        return "voice on" if meant.voiced else "voice off, just air"
-    return {
-        "fricative": "leave a small gap, and keep the air flowing",
-        "approximant": "let the air flow round the sides of the tongue",
-    }.get(meant.manner, "stop the air fully, then let it go")
+def _consonant_steps(said: Consonant, meant: Consonant) -> Iterator[str]:
+    if said is _OPEN or (said.place, said.rhotic) != (meant.place, meant.rhotic):
+        yield _place_step(said, meant)
+        lips_free = meant.rhotic or meant.place not in _WITH_THE_LIPS
+        if said.place == "labiovelar" and lips_free:
+            yield "lips less round"
+        elif said.place in ("bilabial", "labiodental") and lips_free:
+            yield "lips apart"
+    if {said.manner, meant.manner} == {"stop", "nasal"}:
+        yield _MOVES["velum_opening"][said.manner == "nasal"]
+    else:
+        if meant.place != "glottal" and (said == CONSONANTS["h"] or _airflow(said) != _airflow(meant)):
+            yield _airflow(meant)
+        if said.manner == "nasal" != meant.manner:
+            yield _MOVES["velum_opening"][True]
+    if said.voiced != meant.voiced:
+        yield "voice on" if meant.voiced else "voice off, just air"
 
 
-def _vowel_cue(said: Vowel, meant: Vowel) -> str:
-    if said.rhotic != meant.rhotic:
-        return _R_GESTURE if meant.rhotic else "tongue tip down"
-    changes = [
-        (meant.height - said.height, "tongue higher", "tongue lower, mouth more open"),
-        (meant.backness - said.backness, "tongue further back", "tongue further forward"),
-        ((meant.rounding - said.rounding) * 0.6, "lips rounder", "lips less round"),
-    ]
-    change, more, less = max(changes, key=lambda each: abs(each[0]))
-    if said.glide != meant.glide and abs(change) < 0.3:
-        return {
-            "front": "glide the tongue up and forward at the end",
-            "back": "round the lips at the end",
-            None: "hold the tongue and lips still",
-        }[meant.glide]
-    return more if change > 0 else less
+def _place_step(said: Consonant, meant: Consonant) -> str:
+    if meant.rhotic:
+        return _BUNCH
+    if said.rhotic or not {said.place, meant.place} <= _TIP_PLACES.keys():
+        return _PLACES[meant.place]
+    forward = list(_TIP_PLACES).index(said.place) > list(_TIP_PLACES).index(meant.place)
+    return f"{_MOVES['tongue_tip_place'][forward]}, {_TIP_PLACES[meant.place]}"
 
 
-def cue_for_omission(target: str, position: str) -> str:
-    return "this sound was left out"
+def _airflow(sound: Consonant) -> str:
+    return _ROUND_THE_SIDES if sound == CONSONANTS["l"] else _MANNERS[sound.manner]
 
 
-def cue_for_extra(heard: str, before: str | None, after: str | None) -> str:
-    if before and after:
-        return "join the two sounds, with nothing between them"
-    return "stop after the last sound" if before else "start straight on the first sound"
+def _vowel_steps(said: Vowel, meant: Vowel) -> Iterator[str]:
+    if meant.height - said.height > _HEIGHT_STEP:
+        yield f"{'back' if _side(meant) == 'back' else 'front'} of the tongue higher"
+    elif said.height - meant.height > _HEIGHT_STEP:
+        yield "tongue lower"
+    if {_side(said), _side(meant)} == {"forward", "back"}:
+        yield f"tongue further {_side(meant)}"
+    if abs(meant.rounding - said.rounding) > _ROUNDING_STEP:
+        yield "lips rounder" if meant.rounding > said.rounding else "lips less round"
+    if meant.glide != said.glide:
+        yield _GLIDES[meant.glide]
+
+
+def _whole_vowel_steps(said: Consonant, meant: Vowel) -> Iterator[str]:
+    """From a consonant or an r, there is no vowel to move from."""
+    yield "relax the tongue, with no r" if said.rhotic else "open the mouth"
+    height = "high" if meant.height >= 0.7 else "low" if meant.height <= 0.2 else None
+    if where := " and ".join(filter(None, [height, _side(meant)])):
+        yield f"tongue {where}"
+    if meant.rounding > _ROUNDING_STEP:
+        yield "lips round"
+    if meant.glide:
+        yield _GLIDES[meant.glide]
+    if not said.voiced:
+        yield "voice on"
+
+
+def _side(vowel: Vowel) -> str | None:
+    return "forward" if vowel.backness < 0.3 else "back" if vowel.backness > 0.6 else None

@@ -25,7 +25,7 @@ def score_sheet(summary: Summary) -> bytes:
     rows: list[tuple[object, ...]] = [
         (
             *(_as_text(each.symbol), each.position, *_numbers(each)),
-            *map(_as_text, (_listed(each.heard), _listed(each.processes), ", ".join(each.words_wrong))),
+            *map(_as_text, (listed(each.heard), listed(each.processes), ", ".join(each.words_wrong))),
         )
         for each in summary.by_sound
     ]
@@ -39,7 +39,7 @@ def _numbers(tally: Tally) -> tuple[object, ...]:
     return tally.right, tally.wrong, tally.unsure, tally.percent_correct
 
 
-def _listed(counts: Mapping[str, int]) -> str:
+def listed(counts: Mapping[str, int]) -> str:
     return ", ".join(f"{name} ({count})" for name, count in counts.items())
 
 

@@ -7,8 +7,9 @@ from vocaltract.phonemes.symbols import Phone
 from vocaltract.phonemes.text.letters import Span, letter_spans
 from vocaltract.phonemes.transcript import Script
 from vocaltract.phonemes.written_words import WrittenWord, written_words
-from vocaltract.practice.cues import cue_for_extra, cue_for_omission, cue_from_shapes
+from vocaltract.practice.cues import cue_between, cue_for_extra, cue_for_omission, cue_from_shapes
 from vocaltract.practice.focus import Focus
+from vocaltract.practice.judge import Ruling
 from vocaltract.practice.outcome import verdict_of
 from vocaltract.practice.processes import positions, process_of_extra, processes
 from vocaltract.practice.results import ExtraSound, SoundComparison, Trial, WordComparison
@@ -51,11 +52,7 @@ class TrialWriter:
         heard = [each.ruling.heard if each.ruling.verdict == "wrong" else each.slot.symbol for each in said]
         terms = zip(said, self._spans(word, said), positions(meant), processes(meant, heard), strict=True)
         for (slot, _, ruling), span, position, process in terms:
-            differences, cue = self._differences(slot), ruling.cue
-            if ruling.error == "omission":
-                cue = cue_for_omission(slot.symbol, position)
-            elif ruling.verdict == "wrong" and cue is None:
-                cue = cue_from_shapes(differences) or "listen to the target, and try again"
+            differences, letters = self._differences(slot), word.text[slice(*span)]
             yield SoundComparison(
                 symbol=slot.symbol,
                 start=slot.start,
@@ -64,11 +61,11 @@ class TrialWriter:
                 verdict=ruling.verdict,
                 score=ruling.score,
                 differences=differences,
-                cue=cue,
+                cue=_cue(slot.symbol, letters, ruling, differences),
                 error=ruling.error,
                 process=process,
                 word=number,
-                letters=word.text[slice(*span)],
+                letters=letters,
                 span=span,
                 position=position,
                 in_focus=not focus or slot.symbol in focus,
@@ -91,8 +88,19 @@ class TrialWriter:
         before, after = (each.symbol if each else None for each in (previous, following))
         beside, heard = previous or following, extra.phone.symbol
         assert beside is not None
-        process, cue = process_of_extra(heard, before, after), cue_for_extra(heard, before, after)
+        process = process_of_extra(heard, before, after)
+        cue = cue_for_extra(*(each.letters if each else None for each in (previous, following)))
         return ExtraSound(heard, extra.phone.start, extra.phone.end, beside.word, extra.after, process, cue)
+
+
+def _cue(symbol: str, letters: str, ruling: Ruling, differences: dict[str, float]) -> str | None:
+    if ruling.verdict != "wrong":
+        return ruling.cue
+    if ruling.error == "omission":
+        return cue_for_omission(symbol, letters)
+    # The judge has a cue only for the sounds of English.
+    in_words = ruling.cue and cue_between(ruling.heard, symbol, letters)
+    return in_words or cue_from_shapes(differences) or "listen to the target, and try again"
 
 
 def _extent(parts: Sequence[SoundComparison | ExtraSound | WordComparison]) -> tuple[float, float]:

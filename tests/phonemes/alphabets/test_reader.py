@@ -204,7 +204,6 @@ def test_any_text_gives_known_symbols_or_an_input_error(text):
         ("/hed hɛd/", None, "h eɪ d h ɛ d"),
         ("/heɪd/", "en-GB", "h eɪ d"),
         ("/kat/", "en-GB", "k æ t"),
-        ("/kɑːʳ/", "en-GB", "k ɑ"),
         ("/fɑːʳ ɒf/", "en-GB", "f ɑ ɹ ɑ f"),
     ],
 )

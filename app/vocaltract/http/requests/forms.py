@@ -82,7 +82,7 @@ class Wording(ModelChoice):
         None, description="Unset: told from the symbols."
     )
     dialect: Annotated[Dialect, BeforeValidator(_as_text)] | None = Field(
-        None, description="Settles symbols that British and American transcriptions use differently."
+        None, description="Whose pronunciations and phonetic symbols are meant. Unset: `en-US`."
     )
 
 
@@ -118,6 +118,9 @@ class CompareForm(Wording):
     )
     focus: Text | None = Field(
         None, description="The sounds being practised, such as `r` or `s,z`. Only they decide the verdicts."
+    )
+    accept: Text | None = Field(
+        None, description="Further pronunciations that are right, such as `bath=/bɑf/, three=/fɹi/`."
     )
     strictness: Annotated[Strictness, BeforeValidator(_as_text)] = Field(
         "normal", description="How near to the target a sound must be."

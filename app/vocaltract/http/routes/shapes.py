@@ -61,6 +61,7 @@ async def compare(service: CurrentService, options: Annotated[CompareOptions, Qu
             recording=form.target_audio,
             choices=form.choices,
             focus=form.focus,
+            accept=form.accept,
             strictness=form.strictness,
             alphabet=form.alphabet,
             dialect=form.dialect,

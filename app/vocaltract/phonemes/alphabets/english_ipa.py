@@ -8,7 +8,8 @@ from collections.abc import Sequence
 from functools import partial
 
 from vocaltract.errors import InputError
-from vocaltract.phonemes.alphabets.notation import Dialect, Notation, fold
+from vocaltract.phonemes.alphabets.notation import Notation, fold
+from vocaltract.phonemes.dialects.accent import Accent
 
 Rule = tuple[str, str]
 
@@ -21,6 +22,7 @@ _PLAIN_E = r"e(?![\u0300-\u036f]*[ɪəː])"
 _PLAIN_O = r"o(?![\u0300-\u036f]*[ʊɪ])"
 _PLAIN_A = r"a(?![\u0300-\u036f]*[ɪʊː])"
 _LINKING_R = r"(?:ʳ|\([rɹ]\))"
+SILENT_LINKING_R = _LINKING_R + _NO_VOWEL_NEXT
 
 # In order. A rule is passed over where the model has a symbol for what it matches.
 _DIPHTHONGS: list[Rule] = [
@@ -53,18 +55,19 @@ _NEAREST: list[Rule] = [
 
 
 def broadened(
-    tokens: Sequence[str], notation: Notation, dialect: Dialect | None, *, short_e: bool = False
+    tokens: Sequence[str], notation: Notation, accent: Accent, *, short_e: bool = False, timed: bool = False
 ) -> list[str]:
     """`short_e` is for an alphabet in which `e` is the vowel of "head" unless the other symbols deny it."""
     text = _rewritten(" ".join(map(fold, tokens)), _DIPHTHONGS, notation)
     rules: list[Rule] = []
     if "e" not in notation.sounds and re.search(_PLAIN_E, text):
-        rules.append((_PLAIN_E, _meaning_of_e(text, short_e or dialect == "en-GB")))
-    if "æ" not in text and (dialect == "en-GB" or re.search("ɑː|[ɒɟʎʉ]|(?<!_)c|əʊ", text)):
+        rules.append((_PLAIN_E, _meaning_of_e(text, short_e or accent.plain_vowels.get("e") == "ɛ")))
+    if "æ" not in text and (accent.plain_vowels.get("a") == "æ" or re.search("ɑː|[ɒɟʎʉ]|(?<!_)c|əʊ", text)):
         rules.append((_PLAIN_A, "æ"))
-    if dialect == "en-GB":
-        rules.append((_LINKING_R + _NO_VOWEL_NEXT, ""))
-    elif "ow" in tokens or (re.search("[ɚɝ]", text) and re.search("[ʲʉcɟɲʎ]", text)):
+    if timed:
+        rules += accent.labels
+    american = "ow" in tokens or (re.search("[ɚɝ]", text) and re.search("[ʲʉcɟɲʎ]", text))
+    if american and not accent.plain_vowels:
         # The aligner's American set has ɒ for the vowel of "thought".
         rules.append(("ɒ", "ɔ"))
     rewritten = _rewritten(text, rules + _NEAREST, notation).split(" ")

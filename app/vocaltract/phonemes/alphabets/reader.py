@@ -13,6 +13,8 @@ from vocaltract.phonemes.alphabets.english_ipa import broadened
 from vocaltract.phonemes.alphabets.non_speech import is_silence, non_speech
 from vocaltract.phonemes.alphabets.notation import Alphabet, Dialect, Notation
 from vocaltract.phonemes.alphabets.sampa import ipa_of_sampa
+from vocaltract.phonemes.dialects.accent import Accent
+from vocaltract.phonemes.dialects.table import ACCENTS
 from vocaltract.phonemes.symbols import ARPABET, SILENCE
 
 Group = tuple[str, ...]
@@ -44,6 +46,10 @@ class PhonemeReader:
             raise InputError(f"ARPAbet needs an English model. {self.notation.choices}")
         if self.notation.language not in ("en", "fr") and self.alphabet == "sampa":
             raise InputError(f"SAMPA needs an English or a French model. {self.notation.choices}")
+
+    @property
+    def accent(self) -> Accent:
+        return ACCENTS[self.dialect or "en-US"]
 
     def sequence(self, phonemes: str, limits: Limits = DEFAULT_LIMITS) -> list[tuple[int, Group]]:
         """The symbols in a string, in groups, each with the number from 0 of the word that it stands in."""
@@ -89,7 +95,7 @@ class PhonemeReader:
                     f"Unknown label {label[:40]!r} at position {number}. If it is several sounds, set "
                     "`alphabet`. Label a pause `sil`, and speech that is not known `spn`."
                 )
-        return [group or (SILENCE,) for group in self._groups(labels, pauses, alphabet)]
+        return [group or (SILENCE,) for group in self._groups(labels, pauses, alphabet, timed=True)]
 
     def _alphabet_of(self, tokens: Sequence[str]) -> Alphabet:
         if not self.notation.english:
@@ -102,13 +108,15 @@ class PhonemeReader:
             return None
         return non_speech(token, among_clusters=among_clusters)
 
-    def _groups(self, tokens: Sequence[str], pauses: Sequence[str | None], alphabet: Alphabet) -> list[Group]:
+    def _groups(
+        self, tokens: Sequence[str], pauses: Sequence[str | None], alphabet: Alphabet, *, timed: bool = False
+    ) -> list[Group]:
         spelled = [
             "#" if pause else self._in_ipa(token, number, alphabet)
             for number, (token, pause) in enumerate(zip(tokens, pauses, strict=True), 1)
         ]
         if self.notation.english and not self.notation.sounds.issuperset(set(spelled) - {"#"}):
-            spelled = broadened(spelled, self.notation, self.dialect, short_e=alphabet == "sampa")
+            spelled = broadened(spelled, self.notation, self.accent, short_e=alphabet == "sampa", timed=timed)
         return [
             (pause,) if pause else self._split(ipa, token, number)
             for number, (token, ipa, pause) in enumerate(zip(tokens, spelled, pauses, strict=True), 1)

@@ -1,5 +1,7 @@
 """The pronunciations of one written word."""
 
+import unicodedata
+
 from vocaltract.phonemes.sounds import SIBILANTS, VOICELESS
 from vocaltract.phonemes.text.guessing import drill, guess
 from vocaltract.phonemes.text.letter_to_sound import LETTERS
@@ -8,13 +10,19 @@ from vocaltract.phonemes.transcript import Pronunciation
 
 _LONGEST_GUESS = 60
 _PLAIN_LETTERS = str.maketrans(
-    {"ß": "ss", "æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "þ": "th", "ı": "i"}
+    {"ß": "ss", "æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "þ": "th", "ı": "i", "’": "'"}
 )
+
+
+def plain_spelling(written: str) -> str:
+    """In small letters, without accents."""
+    letters = unicodedata.normalize("NFKD", written).lower().translate(_PLAIN_LETTERS)
+    return "".join(each for each in letters if unicodedata.category(each) not in ("Mn", "Cf"))
 
 
 def ways_to_say(written: str, among_capitals: bool) -> tuple[list[Pronunciation], bool]:
     """A word's pronunciations, the usual one first, and whether they are guessed. None for other scripts."""
-    word = written.lower().translate(_PLAIN_LETTERS)
+    word = plain_spelling(written)
     bare, listed = word.strip("'"), look_up(word)
     if len(bare) > _LONGEST_GUESS or not set(bare).issubset(LETTERS):
         return [], False
@@ -41,9 +49,9 @@ def look_up(word: str) -> list[Pronunciation]:
     for ending in () if bare.endswith("ss") else ("'s", "s", "es"):
         stems = pronunciations(bare.removesuffix(ending))
         if fitting := [stem for stem in stems if ending != "es" or stem[-1] in SIBILANTS]:
-            return [stem + _s_ending(stem[-1]) for stem in fitting]
+            return [with_s_ending(stem) for stem in fitting]
     return []
 
 
-def _s_ending(last: str) -> Pronunciation:
-    return ("ɪ", "z") if last in SIBILANTS else ("s",) if last in VOICELESS else ("z",)
+def with_s_ending(stem: Pronunciation) -> Pronunciation:
+    return stem + (("ɪ", "z") if stem[-1] in SIBILANTS else ("s",) if stem[-1] in VOICELESS else ("z",))

@@ -1,0 +1,1 @@
+"""Dialects of English as tables, and the pronunciations that they give."""
