@@ -53,12 +53,12 @@ def _entries(accept: Accept, limits: Limits) -> list[tuple[str | None, str]]:
     limits.check_phonemes(len(accept) // 8)
     entries: list[tuple[str | None, str]] = []
     name = None
-    for entry in filter(str.strip, _ENTRY_END.split(accept.lstrip("\ufeff"))):
+    for entry in filter(None, (" ".join(each.split()) for each in _ENTRY_END.split(accept.lstrip("\ufeff")))):
         # SAMPA has an = of its own, but that stands between slashes.
-        if named := re.fullmatch(r"\s*(/[^/=]+/|[^=/]+?)\s*[=:](.*)", entry):
-            name, entry = named[1], named[2]
-        elif not entry.lstrip().startswith(("/", "[")):
-            raise InputError(f"`accept` cannot be read at {entry.strip()[:40]!r}. {_EXAMPLE}")
+        if named := re.fullmatch(r"(/[^/=]+/ ?|[^=/\[]+)=(.*)", entry):
+            name, entry = named[1].strip(), named[2]
+        elif not entry.startswith(("/", "[")):
+            raise InputError(f"`accept` cannot be read at {entry[:40]!r}. {_EXAMPLE}")
         entries.append((name, entry))
     return entries
 

@@ -1,47 +1,31 @@
 """A summary as a table for a spreadsheet."""
 
-import csv
+import codecs
 import io
 from collections.abc import Mapping
 
+from vocaltract.export.table import write_rows
 from vocaltract.practice.summary import Summary, Tally
 
-_COLUMNS = (
-    "sound",
-    "position",
-    "right",
-    "wrong",
-    "unsure",
-    "percent_correct",
-    "heard",
-    "processes",
-    "words_wrong",
-)
-_FORMULA_STARTS = ("=", "+", "-", "@")
+_COUNTS = ("right", "wrong", "unsure", "percent_correct")
+_COLUMNS = ("sound", "position", *_COUNTS, "heard", "processes", "words_wrong")
 
 
 def score_sheet(summary: Summary) -> bytes:
     """A row for each sound and position, then the totals. The byte order mark makes spreadsheets read IPA."""
-    rows: list[tuple[object, ...]] = [
-        (
-            *(_as_text(each.symbol), each.position, *_numbers(each)),
-            *map(_as_text, (listed(each.heard), listed(each.processes), ", ".join(each.words_wrong))),
-        )
-        for each in summary.by_sound
-    ]
-    rows.append(("all consonants", "", *_numbers(summary.consonants), "", "", ""))
-    text = io.StringIO()
-    csv.writer(text).writerows([_COLUMNS, *rows])
-    return text.getvalue().encode("utf-8-sig")
-
-
-def _numbers(tally: Tally) -> tuple[object, ...]:
-    return tally.right, tally.wrong, tally.unsure, tally.percent_correct
+    rows: list[tuple[object, ...]] = [_COLUMNS]
+    for each in summary.by_sound:
+        errors = listed(each.heard), listed(each.processes), ", ".join(each.words_wrong)
+        rows.append((each.symbol, each.position, *_counts(each), *errors))
+    rows.append(("all consonants", "", *_counts(summary.consonants), "", "", ""))
+    file = io.BytesIO()
+    write_rows(file, rows)
+    return codecs.BOM_UTF8 + file.getvalue()
 
 
 def listed(counts: Mapping[str, int]) -> str:
     return ", ".join(f"{name} ({count})" for name, count in counts.items())
 
 
-def _as_text(cell: str) -> str:
-    return f"'{cell}" if cell.startswith(_FORMULA_STARTS) else cell
+def _counts(tally: Tally) -> list[object]:
+    return [getattr(tally, name) for name in _COUNTS]

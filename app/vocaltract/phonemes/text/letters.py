@@ -90,10 +90,8 @@ def _divided(letters: str, sounds: Pronunciation, steps: Steps) -> list[Span]:
     while division:
         spans += division.spans
         division = division.earlier
-    return [
-        (start, _past_held(letters, end, {each for each, _ in spans[max(at - 2, 0) : at]}))
-        for at, (start, end) in enumerate(spans)
-    ][::-1]
+    taken = {start for start, _ in spans}
+    return [(start, _past_held(letters, end, taken)) for start, end in reversed(spans)]
 
 
 def _past_held(letters: str, end: int, taken: set[int]) -> int:
