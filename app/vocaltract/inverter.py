@@ -15,7 +15,6 @@ from vocaltract.model_folder.catalogue import DEFAULT_AUDIO_MODEL, DEFAULT_PHONE
 from vocaltract.model_folder.graphs import DEFAULT_RUNTIME, Runtime
 from vocaltract.model_folder.manifest import InversionManifest
 from vocaltract.phonemes.accepting import Accept as Accept
-from vocaltract.phonemes.accepting import with_accepted
 from vocaltract.phonemes.alignment.aligner import align
 from vocaltract.phonemes.alphabets.notation import Alphabet as Alphabet
 from vocaltract.phonemes.alphabets.notation import Dialect as Dialect
@@ -26,18 +25,17 @@ from vocaltract.phonemes.symbols import Phone
 from vocaltract.phonemes.text.lexicon import pronunciations
 from vocaltract.phonemes.timing import cut_to, with_typical_times
 from vocaltract.phonemes.transcript import Script, usual_symbols
-from vocaltract.practice.choices import read_choices
 from vocaltract.practice.comparison import (
     Comparison,
     compare_with_choices,
     compare_with_recording,
     compare_with_transcript,
 )
-from vocaltract.practice.focus import check_focus, read_focus
 from vocaltract.practice.hearing import Hearing
 from vocaltract.practice.judge import Judge
 from vocaltract.practice.judge import Strictness as Strictness
 from vocaltract.practice.listener import Listener, listens_for
+from vocaltract.practice.targets import read_targets
 from vocaltract.units import SAMPLE_RATE, Floats
 
 Audio = bytes | Floats  # a file's bytes, or samples at 16 kHz
@@ -154,31 +152,20 @@ class Inverter:
         chosen = self.model(model or DEFAULT_AUDIO_MODEL)
         reader = PhonemeReader(chosen.notation, alphabet, dialect)
         script = read_script(reader, self.limits, text, phonemes)
-        if choices is not None and (script or recording is not None):
-            raise InputError("Send choices in place of a target, not with one.")
-        offered = {} if choices is None else read_choices(choices, reader, self.limits)
-        scripts = [script] if script else list(offered.values())
-        practised = read_focus(focus, reader, self.limits)
-        if scripts:
-            check_focus(practised, [symbol for each in scripts for symbol in usual_symbols(each.transcript)])
-        elif recording is None:
-            raise InputError("There is no target. Send text, phonemes, choices or a model recording.")
-        if accept and recording is not None:
-            raise InputError("A model recording sets the pronunciation. Send `accept` without one.")
-        if accept:
-            scripts = with_accepted(scripts, accept, reader, self.limits)
-        symbols = {symbol for each in scripts for symbol in each.symbols}
-        recogniser = self._recogniser(chosen, symbols)
+        targets = read_targets(
+            reader, self.limits, script, choices, focus, accept, recorded=recording is not None
+        )
+        recogniser = self._recogniser(chosen, targets.symbols)
         judge = self.judge(recogniser, strictness)
         if recording is not None:
             heard = self._hear(attempt, "attempt", recogniser, judge)
             example = self._hear(recording, "target", recogniser, judge)
-            return compare_with_recording(heard, example, judge, script, practised)
-        drawer = self._drawer(chosen, recogniser, symbols)
+            return compare_with_recording(heard, example, judge, targets.script, targets.focus)
+        drawer = self._drawer(chosen, recogniser, targets.symbols)
         heard = self._hear(attempt, "attempt", recogniser, judge)
-        if script:
-            return compare_with_transcript(heard, scripts[0], judge, drawer, practised)
-        return compare_with_choices(heard, dict(zip(offered, scripts, strict=True)), judge, drawer, practised)
+        if targets.script:
+            return compare_with_transcript(heard, targets.script, judge, drawer, targets.focus)
+        return compare_with_choices(heard, targets.choices, judge, drawer, targets.focus)
 
     def _hear(self, audio: Audio, role: str, recogniser: InversionModel, judge: Judge) -> Hearing:
         seconds = min(self.limits.max_seconds, self.limits.max_compare_seconds)

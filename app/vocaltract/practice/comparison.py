@@ -137,8 +137,12 @@ def compare_with_recording(
         labelled = aligned_to(recording, script, judge)
         model = replace(recording.inversion, phones=labelled.slots, mismatches=labelled.mismatches)
         written, sources = script, labelled.words
-        transcript = Script.of_phones(labelled.slots).transcript
-        said = replace(script, transcript=transcript, places=[script.places[word] for word in sources])
+        said = replace(
+            script,
+            transcript=Script.of_phones(labelled.slots).transcript,
+            places=[script.places[word] for word in sources],
+            writings=[script.writings[word] for word in sources],
+        )
     theirs = places_of(model.phones, judge.inventory)
     standards = {
         number: judge.standard(recording, place, written=script is not None)
