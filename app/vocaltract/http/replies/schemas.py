@@ -77,6 +77,7 @@ class VcvToken(BaseModel):
     """One vowel-consonant-vowel utterance."""
 
     label: str = Field(examples=["asa"])
+    match: bool = Field(description="False for running speech or another token. `label` is then the nearest.")
     start: float = Field(description="Seconds.", examples=[0.0])
     end: float = Field(examples=[0.96])
     top: list[RankedLabel]
