@@ -88,6 +88,13 @@ def test_a_still_head_is_refused(head, count, noise):
         vocaltract.classify_vcv(encode_video(frames.clip(0, 255).astype(np.uint8), 25))
 
 
+def test_many_gestures_are_no_match(model, head):
+    once, often = (model.classify(encode_video(np.tile(head, (times, 1, 1)), 25 * times)) for times in (1, 4))
+    assert (once.match, often.match, often.as_dict()["match"]) == (True, False, False)
+    assert "no match" in often.tokens[0].as_row()
+    assert '"no match"' in often.as_textgrid() and often.label not in often.as_textgrid()
+
+
 def test_sound_option_needs_a_sound_track(model, head):
     with pytest.raises(InputError, match="no sound track"):
         model.classify(encode_video(head, 25), use_sound=True)

@@ -1,6 +1,7 @@
 import io
 
 import av
+import numpy as np
 import pytest
 
 from vocaltract.errors import InputError
@@ -26,6 +27,19 @@ def test_a_recording_is_split_and_its_sound_settles_voicing(model, data, recordi
         token.start < clip.consonant_time < token.end for token, clip in zip(tokens, truths, strict=True)
     )
     assert [token.label for token in tokens] == [clip.label for clip in truths]
+    assert all(token.match for token in tokens)
+
+
+def test_a_token_with_two_vowels_is_no_match(model, data, recording):
+    video = read_video(recording)
+    apa, _, ipi = (clip.consonant_time for clip in training_clips(data)[:3])
+    frames = np.concatenate([video.between(apa - 0.45, apa), video.between(ipi, ipi + 0.45)])
+    assert not model.classify_video(Video(frames, video.times[: len(frames)])).match
+
+
+def test_a_sentence_is_no_match(model, data):
+    sentence = read_video(min((data / "usc-timit/video-with-masks").glob("*.mp4")), 23.18)
+    assert not any(token.match for token in model.classify_video(sentence).tokens)
 
 
 def test_sound_that_starts_late_is_heard_as_the_original_is(model, recording):

@@ -67,7 +67,9 @@ def classify_vcv(
     def job(source: Path, file: BinaryIO) -> None:
         result = classify(source)
         if form == "csv":
-            write_rows(file, [("video", *TOKEN_COLUMNS), *((source.name, *row) for row in result.as_rows())])
+            write_rows(
+                file, [("video", *TOKEN_COLUMNS), *((source.name, *each.as_row()) for each in result.tokens)]
+            )
         elif form == "textgrid":
             file.write(result.as_textgrid().encode())
         else:
@@ -104,7 +106,7 @@ def _tabulate(classify: "Callable[[Path], Classification]", folder: Path, path: 
     for video in folders.in_turn(videos, "Labelling"):
         name = video.relative_to(folder).as_posix()
         try:
-            rows += [(name, *row) for row in classify(video).as_rows()]
+            rows += [(name, *token.as_row()) for token in classify(video).tokens]
         except (InputError, OSError) as error:
             say(f"{name}: {describe(error)}")
             rows.append((name, *[None] * len(TOKEN_COLUMNS)))

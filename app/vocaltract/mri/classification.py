@@ -7,6 +7,7 @@ from typing import Any
 from vocaltract.export.textgrid import textgrid_of
 from vocaltract.mri.labels import consonant_of, place_of, vowel_of
 
+NO_MATCH = "no match"
 TOKEN_COLUMNS = ("start", "end", "label", "probability", "vowel", "consonant", "place", "voicing")
 _TOP = 10
 
@@ -20,6 +21,8 @@ class Token:
     probabilities: dict[str, float]
     voicing: float | None = None
     """Probability that the consonant is voiced, by picture and sound, if sound was asked for."""
+    match: bool = True
+    """False for running speech or another kind of token, to which `label` is only the nearest."""
 
     @property
     def label(self) -> str:
@@ -41,6 +44,7 @@ class Token:
         best = list(self.probabilities.items())[:_TOP]
         return {
             "label": self.label,
+            "match": self.match,
             "start": round(self.start, 3),
             "end": round(self.end, 3),
             "top": [{"label": label, "probability": probability} for label, probability in best],
@@ -49,6 +53,15 @@ class Token:
             "place": self.place,
             "voicing": self.voicing,
         }
+
+    def as_row(self) -> tuple[object, ...]:
+        """The cells of `TOKEN_COLUMNS`."""
+        times = round(self.start, 3), round(self.end, 3)
+        if not self.match:
+            return *times, NO_MATCH, *[None] * (len(TOKEN_COLUMNS) - 3)
+        parts = (next(iter(part), None) for part in (self.vowel, self.consonant, self.place))
+        voicing = None if self.voicing is None else round(self.voicing, 3)
+        return *times, self.label, round(self.probabilities[self.label], 3), *parts, voicing
 
     def _summed_by(self, part_of: Callable[[str], str | None]) -> dict[str, float]:
         sums: dict[str, float] = {}
@@ -72,6 +85,11 @@ class Classification:
         """The label of the first token, which in a cut clip is the only one."""
         return self.tokens[0].label
 
+    @property
+    def match(self) -> bool:
+        """Whether the first token is one of the labels at all."""
+        return self.tokens[0].match
+
     def as_dict(self) -> dict[str, Any]:
         """The JSON reply: the first token's fields, then every token under `tokens`."""
         return {
@@ -85,26 +103,13 @@ class Classification:
     def as_textgrid(self) -> str:
         """A Praat TextGrid with the tiers `vcv` and `probability`."""
         texts: dict[str, Callable[[Token], str]] = {
-            "vcv": lambda token: token.label,
-            "probability": lambda token: f"{token.probabilities[token.label]:.2f}",
+            "vcv": lambda token: token.label if token.match else NO_MATCH,
+            "probability": lambda token: f"{token.probabilities[token.label]:.2f}" if token.match else "",
         }
         tiers = {
             name: [(each.start, each.end, text(each)) for each in self.tokens] for name, text in texts.items()
         }
         return textgrid_of(tiers, self.duration, decimals=3)
-
-    def as_rows(self) -> list[tuple[object, ...]]:
-        """A row of `TOKEN_COLUMNS` for each token."""
-        return [
-            (
-                *(round(time, 3) for time in (token.start, token.end)),
-                token.label,
-                round(token.probabilities[token.label], 3),
-                *(next(iter(part), None) for part in (token.vowel, token.consonant, token.place)),
-                None if token.voicing is None else round(token.voicing, 3),
-            )
-            for token in self.tokens
-        ]
 
 
 def best_first(probabilities: dict[str, float]) -> dict[str, float]:

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from vocaltract.errors import InputError, ModelError
 from vocaltract.limits import DEFAULT_LIMITS, Limits
@@ -12,7 +13,8 @@ from vocaltract.model_folder.catalogue import read_manifest
 from vocaltract.model_folder.graphs import DEFAULT_RUNTIME, Runtime, check_axes, open_session, trial_run
 from vocaltract.model_folder.manifest import GRAPH_FILE, VcvManifest
 from vocaltract.mri.classification import Classification, Token, best_first
-from vocaltract.mri.imaging import VIEW_SIZE, Placement
+from vocaltract.mri.imaging import VIEW_SIZE, Placement, cut_view, even_out
+from vocaltract.mri.matching import is_running_speech, vowels_fit
 from vocaltract.mri.registration import LOCATOR_FILE, find_head, refine
 from vocaltract.mri.splitting import speech_track, token_spans
 from vocaltract.mri.token_frames import (
@@ -81,17 +83,23 @@ class VcvModel:
         """The token between two times, or None if the speaker is still or only breathes."""
         if movement(video, span, placement) < _LEAST_MOVEMENT:
             return None
+        times = view_times(video, span)
         if self.manifest.frames == "whole":
             if sound is not None:
                 raise InputError(f"The model {self.name} cannot use the sound track. Leave that option off.")
-            return self._token(span, self._graph.run(["logits"], {"views": whole_frames(video, span)})[0][0])
+            match = not is_running_speech(even_out(cut_view(video.at(times), placement)))
+            return self._token(span, self._read(whole_frames(video, span))[0], match)
         placement = refine(video.mean_frame(*span), placement, self.locate).placement
-        times = view_times(video, span)
-        outputs = self._graph.run(_REGISTERED_OUTPUTS, {"views": registered_views(video, times, placement)})
+        views = registered_views(video, times, placement)
+        outputs = self._graph.run(_REGISTERED_OUTPUTS, {"views": views})
         logits, speaking, focus = (each.mean(0) for each in outputs)
         if speaking.max() < _LEAST_SPEAKING:
             return None
-        token = self._token(span, logits)
+        consonant_frame = float(np.average(np.arange(len(times)), weights=focus**2))
+        match = not is_running_speech(views[0]) and vowels_fit(
+            views[0], consonant_frame, self.manifest.labels, self._read
+        )
+        token = self._token(span, _softmax(logits), match)
         if sound is None:
             return token
         consonant_time = float(np.average(times, weights=focus**2))
@@ -116,8 +124,14 @@ class VcvModel:
             return [(spans[0][0], spans[-1][1])] if spans else whole
         return spans or (whole if may_be_clip else [])
 
-    def _token(self, span: Span, logits: Floats) -> Token:
-        odds = np.exp(logits.astype(float) - logits.max())
-        return Token(
-            *span, best_first(dict(zip(self.manifest.labels, (odds / odds.sum()).tolist(), strict=True)))
-        )
+    def _read(self, views: Floats) -> NDArray[np.float64]:
+        return _softmax(self._graph.run(["logits"], {"views": views})[0])
+
+    def _token(self, span: Span, probabilities: NDArray[np.float64], match: bool) -> Token:
+        ranked = best_first(dict(zip(self.manifest.labels, probabilities.tolist(), strict=True)))
+        return Token(*span, ranked, match=match)
+
+
+def _softmax(logits: Floats) -> NDArray[np.float64]:
+    odds = np.exp(logits.astype(float) - logits.max(-1, keepdims=True))
+    return np.asarray(odds / odds.sum(-1, keepdims=True))

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from vocaltract.mri.classification import Token, best_first
-from vocaltract.mri.labels import VOICED_TWIN, consonant_of
+from vocaltract.mri.labels import voiced_twin
 from vocaltract.units import SAMPLE_RATE, Floats
 
 _WINDOW, _HOP, _TRANSFORM = 512, 80, 1024
@@ -52,9 +52,8 @@ def with_voicing(token: Token, log_odds: float | None) -> Token:
     probabilities = dict(token.probabilities)
     voicing = {}
     for label, voiceless in token.probabilities.items():
-        consonant = consonant_of(label) or ""
-        twin = label.replace(consonant, VOICED_TWIN.get(consonant, "?"))
-        if twin in probabilities and (pair := voiceless + probabilities[twin]):
+        twin = voiced_twin(label, probabilities)
+        if twin and (pair := voiceless + probabilities[twin]):
             voiced = probabilities[twin] * math.exp(log_odds)
             voicing[label] = voicing[twin] = share = voiced / (voiced + voiceless)
             probabilities[label], probabilities[twin] = pair * (1 - share), pair * share

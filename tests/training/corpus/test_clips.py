@@ -26,7 +26,8 @@ def test_manifests_as_spreadsheets_save_them(tmp_path, text):
     ("rows", "message"),
     [
         ("", "no clips"),
-        ("a.mp4,aza,F1", "Line 2, label 'aza'"),
+        ("a.mp4,asa1,F1", "Line 2, label 'asa1'"),
+        ("a.mp4,EdE,F1", "SAMPA"),
         ("a.mp4,aSa,F1", "SAMPA"),
         ("a.mp4,asa,", "Line 2, speaker"),
         ("a.mp4,asa,F1,2,1", "after start"),

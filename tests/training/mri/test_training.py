@@ -17,6 +17,7 @@ from vocaltract.mri.labels import LABELS
 from vocaltract.mri.registration import find_head
 from vocaltract.mri.token_frames import whole_frames
 from vocaltract_training.cli import app
+from vocaltract_training.mri.model_folder import load_ensemble
 from vocaltract_training.mri.paper import TASKS
 from vocaltract_training.mri.phantom import encode_video, phantom_frames
 from vocaltract_training.mri.sentence_alignment import align_sentences
@@ -41,17 +42,27 @@ def corpus(tmp_path_factory, head):
     return folder
 
 
-def test_from_a_manifest_to_a_served_model(corpus, tmp_path):
-    run("train", corpus / "clips.csv", tmp_path / "ours", "--steps", 80)
-    for label in ("ishi", "iri"):
-        assert (
-            vocaltract.classify_vcv(corpus / f"{label}.mp4", model="ours", models_dir=tmp_path).label == label
-        )
-    table = run(
-        "evaluate", corpus / "clips.csv", "--model", tmp_path / "ours", "--picture", tmp_path / "a.png"
-    )
+def test_from_a_manifest_to_a_served_model_with_its_labels(corpus, tmp_path):
+    own = corpus / "own.csv"
+    own.write_text((corpus / "clips.csv").read_text().replace(",iri,", ",eʁe,"), "utf-8")
+    run("train", own, tmp_path / "ours", "--steps", 80)
+    for clip, label in (("ishi", "ishi"), ("iri", "eʁe")):
+        [token] = vocaltract.classify_vcv(corpus / f"{clip}.mp4", model="ours", models_dir=tmp_path).tokens
+        assert (token.label, set(token.probabilities)) == (label, {"ishi", "eʁe"})
+    models = ["--model", tmp_path / "ours", "--model", "vcv"]
+    table = run("evaluate", own, *models, "--picture", tmp_path / "a.png")
+    assert "vcv has no label for 1 clips" in table
     assert "1.00" in table
     assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_known_sounds_keep_their_weights_among_other_labels():
+    [shipped] = load_ensemble(SHIPPED / "vcv").networks
+    views = torch.rand(1, 4, 48, 48)
+    before, after = shipped(views), shipped.for_labels(["ede", "aʃa", "ubu"])(views)
+    torch.testing.assert_close(after.consonant[0], before.consonant[0, [4, 8, 3]])
+    torch.testing.assert_close(after.vowel[0, 1:], before.vowel[0, [0, 2]])
+    torch.testing.assert_close(after.speaking, before.speaking)
 
 
 def test_a_folder_with_pickled_weights_is_served_and_trained_from(corpus, tmp_path):

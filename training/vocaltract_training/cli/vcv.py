@@ -147,20 +147,29 @@ def evaluate(
     overwrite: Overwrite = False,
 ) -> None:
     """Score models side by side on the manifest's test speakers."""
+    from vocaltract.mri.classification import Token
     from vocaltract.mri.classifier import VcvModel
     from vocaltract_training.corpus.clips import read_clips
-    from vocaltract_training.evaluation.vcv_predictions import AS_RECORDED, CONDITIONS, predict
-    from vocaltract_training.evaluation.vcv_scores import Prediction, accuracy_table, draw_confusions, score
+    from vocaltract_training.evaluation.vcv_predictions import (
+        AS_RECORDED,
+        CONDITIONS,
+        outside_labels,
+        predict,
+    )
+    from vocaltract_training.evaluation.vcv_scores import accuracy_table, draw_confusions, score
 
     drawn = plan_picture(picture, overwrite)
     tests = [clip for clip in read_clips(clips, say) if clip.split == "test"]
     rows = {}
-    results: dict[str, tuple[list[str], list[Prediction]]] = {}
+    results: dict[str, tuple[list[str], list[Token]]] = {}
     for model in (VcvModel(_folder(each)) for each in models or [""]):
         for condition in CONDITIONS if conditions else [AS_RECORDED]:
             result = predict(model, tests, condition)
             results.setdefault(model.name, result)
             rows[f"{model.name}, {condition}"] = score(*result)
+        if others := outside_labels(model, tests):
+            marked = sum(not token.match for token in others)
+            typer.echo(f"{model.name} has no label for {len(others)} clips, and marks {marked} as no match.")
     rich.print(accuracy_table(rows))
     if drawn:
         draw_confusions(results, drawn)

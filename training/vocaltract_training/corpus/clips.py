@@ -2,6 +2,7 @@
 
 import csv
 import io
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
@@ -13,12 +14,10 @@ from vocaltract.cli.output import whole_file
 from vocaltract.errors import InputError
 from vocaltract.limits import Limits
 from vocaltract.media.video import Video, decode_video
-from vocaltract.mri.labels import CONSONANTS, LABELS, VOWELS, consonant_of, vowel_of
+from vocaltract.mri.labels import LABELS, consonant_of, parts_of, vowel_of
 from vocaltract_training.common.naming import naming
 from vocaltract_training.corpus.records import Quantity, Speaker, StatedSplit, read_records
 
-# Corpora record /v/ too. Its tokens show where speech is, but they are not a class.
-_UNCLASSED = tuple(f"{vowel}v{vowel}" for vowel in VOWELS)
 _OWN_FILES = Limits(max_bytes=1 << 32, max_archive_bytes=1 << 33, max_video_frames=100_000, max_seconds=3600)
 
 
@@ -40,12 +39,14 @@ class Clip(BaseModel):
 
     @field_validator("label")
     @classmethod
-    def _known_label(cls, label: str) -> str:
-        if label.lower() not in (*LABELS, *_UNCLASSED):
-            raise ValueError(f"It is not a, i or u around one of {' '.join(CONSONANTS)}")
-        if label[1:-1] in ("S", "T") and label[0].islower():
-            raise ValueError("It could be SAMPA; write s, sh, t or th in lower case")
-        return label.lower()
+    def _vcv_label(cls, label: str) -> str:
+        plain = unicodedata.normalize("NFC", label.lower())
+        if not parts_of(plain):
+            raise ValueError("It is not a vowel, a consonant and a vowel, such as asha, ede or ɛʃɛ")
+        mixed_case = label not in (label.lower(), label.upper(), label.capitalize())
+        if mixed_case and (plain not in LABELS or label[1:-1] in ("S", "T")):
+            raise ValueError("It could be SAMPA. Write it in lower case, with sh and th, or in IPA")
+        return plain
 
     @model_validator(mode="after")
     def _ordered_times(self) -> "Clip":
@@ -111,5 +112,6 @@ def read_video(path: Path, fps: float | None = None) -> Video:
 
 def label_in(labels: Sequence[str], label: str) -> str | None:
     """What a token is called among a model's labels, or None if the model leaves it out."""
-    names = (label, consonant_of(label), vowel_of(label)) if label in LABELS else ()
+    # The paper's models of the consonant or the vowel alone are scored on its tokens alone.
+    names = (label, consonant_of(label), vowel_of(label)) if label in LABELS else (label,)
     return next((name for name in names if name in labels), None)

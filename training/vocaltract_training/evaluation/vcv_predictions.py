@@ -1,6 +1,6 @@
 """Running a model folder on test clips, as they are and as other scanners would have recorded them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -8,9 +8,10 @@ from scipy import ndimage
 
 from vocaltract.errors import InputError
 from vocaltract.media.video import Video
+from vocaltract.mri.classification import Token
 from vocaltract.mri.classifier import VcvModel
 from vocaltract_training.corpus.clips import Clip, by_video, label_in
-from vocaltract_training.evaluation.vcv_scores import Prediction
+from vocaltract_training.evaluation.vcv_scores import REFUSED
 
 AS_RECORDED = "as recorded"
 
@@ -44,22 +45,30 @@ CONDITIONS: dict[str, Callable[[Video], Video]] = {
 }
 
 
-def predict(
-    model: VcvModel, clips: Sequence[Clip], condition: str = AS_RECORDED
-) -> tuple[list[str], list[Prediction]]:
-    """The true labels, and what the service would answer to each token cut out as a clip."""
-    truths: list[str] = []
-    predictions: list[Prediction] = []
+def _answers(model: VcvModel, clips: Iterable[Clip], condition: str) -> Iterator[tuple[Clip, Token]]:
+    """What the service would answer to each token, cut out as a clip."""
     for video, own in by_video(clips):
         for clip in own:
-            if truth := label_in(model.manifest.labels, clip.label):
-                frames = video.between(*clip.span(video))
-                cut = CONDITIONS[condition](Video(frames, np.arange(len(frames)) / video.frame_rate))
-                truths.append(truth)
-                try:
-                    predictions.append(model.classify_video(cut, split=False).tokens[0].probabilities)
-                except InputError:
-                    predictions.append({})
-    if not truths:
+            frames = video.between(*clip.span(video))
+            cut = CONDITIONS[condition](Video(frames, np.arange(len(frames)) / video.frame_rate))
+            try:
+                yield clip, model.classify_video(cut, split=False).tokens[0]
+            except InputError:
+                yield clip, REFUSED
+
+
+def predict(
+    model: VcvModel, clips: Sequence[Clip], condition: str = AS_RECORDED
+) -> tuple[list[str], list[Token]]:
+    """The true label and the answer, for each clip that the model has a label for."""
+    labels = model.manifest.labels
+    answers = list(_answers(model, (clip for clip in clips if label_in(labels, clip.label)), condition))
+    if not answers:
         raise InputError(f"There are no test clips that the model {model.name} has a label for.")
-    return truths, predictions
+    return [str(label_in(labels, clip.label)) for clip, _ in answers], [token for _, token in answers]
+
+
+def outside_labels(model: VcvModel, clips: Sequence[Clip]) -> list[Token]:
+    """The answers to the other clips, which should be no match."""
+    others = (clip for clip in clips if not label_in(model.manifest.labels, clip.label))
+    return [token for _, token in _answers(model, others, AS_RECORDED)]

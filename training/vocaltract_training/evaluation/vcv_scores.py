@@ -9,13 +9,14 @@ from matplotlib.figure import Figure
 from rich.table import Table
 from scipy.stats import binomtest
 
-from vocaltract.mri.classification import Token, best_first
-from vocaltract.mri.labels import CONSONANTS, VOWELS, consonant_of, place_of, vowel_of
+from vocaltract.mri.classification import Token
+from vocaltract.mri.labels import consonant_of, place_of, vowel_of
 from vocaltract_training.common.figures import save_figure
 from vocaltract_training.common.model_writer import Scores
+from vocaltract_training.mri.label_set import in_order
 
-Prediction = Mapping[str, float]
-"""Each label's probability. It is empty for a clip that was refused, which counts as wrong."""
+REFUSED = Token(0, 0, {})
+"""Stands for a clip that was refused, which counts as wrong."""
 
 _PARTS: dict[str, Callable[[str], str | None]] = {
     "consonant": consonant_of,
@@ -24,18 +25,19 @@ _PARTS: dict[str, Callable[[str], str | None]] = {
 }
 
 
-def score(truths: Sequence[str], predictions: Sequence[Prediction]) -> Scores:
-    """Each accuracy is [share, low, high], with its 95% Wilson interval."""
-    tokens = [Token(0, 0, best_first(dict(prediction))) for prediction in predictions]
+def score(truths: Sequence[str], tokens: Sequence[Token]) -> Scores:
+    """Each accuracy is [share, low, high], with its 95% Wilson interval. It goes by the ranking alone."""
     pairs = list(zip(truths, tokens, strict=True))
-    scores: Scores = {"clips": len(truths), "refused": sum(not each for each in predictions)}
+    scores: Scores = {
+        "clips": len(truths),
+        "refused": sum(not each.probabilities for each in tokens),
+        "no_match": sum(not each.match for each in tokens),
+    }
     for rank in (1, 5, 10):
         scores[f"top_{rank}"] = _share([truth in list(token.probabilities)[:rank] for truth, token in pairs])
     for name, part_of in _PARTS.items():
-        if part_of(truths[0]):
-            scores[name] = _share(
-                [[part_of(truth)] == list(getattr(token, name))[:1] for truth, token in pairs]
-            )
+        if known := [(part, token) for truth, token in pairs if (part := part_of(truth))]:
+            scores[name] = _share([[part] == list(getattr(token, name))[:1] for part, token in known])
     if answered := [(truth, token.probabilities) for truth, token in pairs if token.probabilities]:
         scores["confidence"] = round(float(np.mean([max(each.values()) for _, each in answered])), 3)
         scores["log_loss"] = round(
@@ -55,16 +57,19 @@ def accuracy_table(rows: Mapping[str, Scores]) -> Table:
     return table
 
 
-def draw_confusions(results: Mapping[str, tuple[Sequence[str], Sequence[Prediction]]], path: Path) -> None:
+def draw_confusions(results: Mapping[str, tuple[Sequence[str], Sequence[Token]]], path: Path) -> None:
     """A panel for each model: the true consonant against that of the best label."""
     figure = Figure((5.2 * len(results), 5.2), layout="constrained")
-    for index, (title, (truths, predictions)) in enumerate(results.items(), 1):
-        part_of, names = (consonant_of, CONSONANTS) if consonant_of(truths[0]) else (vowel_of, VOWELS)
+    for index, (title, (truths, tokens)) in enumerate(results.items(), 1):
+        part_of = consonant_of if consonant_of(truths[0]) else vowel_of
+        answered = [
+            (truth, token) for truth, token in zip(truths, tokens, strict=True) if token.probabilities
+        ]
+        labels = in_order([*truths, *(answered[0][1].probabilities if answered else ())])
+        names = list(dict.fromkeys(str(part_of(label)) for label in labels))
         counts = np.zeros((len(names), len(names)), int)
-        for truth, prediction in zip(truths, predictions, strict=True):
-            if prediction:
-                best = max(prediction, key=prediction.__getitem__)
-                counts[names.index(str(part_of(truth))), names.index(str(part_of(best)))] += 1
+        for truth, token in answered:
+            counts[names.index(str(part_of(truth))), names.index(str(part_of(token.label)))] += 1
         axes = figure.add_subplot(1, len(results), index)
         axes.imshow(counts, cmap="Blues", vmax=1.6 * max(1, counts.max()))
         axes.axline((0, 0), slope=1, color="0.85", linewidth=0.8)

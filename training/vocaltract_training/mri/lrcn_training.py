@@ -1,6 +1,7 @@
 """Training the shipped LRCN, and fitting its temperatures."""
 
 import shutil
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -9,13 +10,14 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from vocaltract.errors import InputError
 from vocaltract.mri.classifier import VcvModel
-from vocaltract.mri.labels import VOWELS
 from vocaltract.mri.registration import LOCATOR_FILE
 from vocaltract_training.common.model_writer import staged_model
 from vocaltract_training.common.schedule import optimise
 from vocaltract_training.corpus.clips import Clip
 from vocaltract_training.mri.examples import UNKNOWN, Example, Source
+from vocaltract_training.mri.label_set import LabelSet, in_order
 from vocaltract_training.mri.model_folder import export_ensemble, load_ensemble
 from vocaltract_training.mri.networks import Ensemble, Lrcn, Reading
 from vocaltract_training.mri.token_examples import TokenExamples
@@ -27,14 +29,23 @@ def train_on_corpus(
     """Trains on a corpus's own tokens. The locator, and unless `fresh` the weights, come from `start`."""
     torch.manual_seed(0)
     parent = VcvModel(start)
-    ensemble = Ensemble([Lrcn()]) if fresh else load_ensemble(start)
-    tokens = TokenExamples([clip for clip in clips if clip.split == "train"], parent.locate)
-    for seed, member in enumerate(ensemble.members):
-        assert isinstance(member, Lrcn)
+    training = [clip for clip in clips if clip.split == "train"]
+    counts = Counter(clip.label for clip in training)
+    if len(labels := in_order(counts)) < 2:
+        raise InputError("The train split needs clips of two labels at least.")
+    print(f"{len(labels)} labels, with their clips:", ", ".join(f"{each} {counts[each]}" for each in labels))
+    if unlearnt := in_order(clip.label for clip in clips if clip.label not in counts):
+        print("No training speaker says these, so the model will lack them:", ", ".join(unlearnt))
+    members = [Lrcn(labels)] if fresh else [each.for_labels(labels) for each in load_ensemble(start).networks]
+    ensemble, tokens = Ensemble(members), TokenExamples(training, parent.locate, labels=labels)
+    for seed, member in enumerate(members):
         sources: list[Source] = [*[tokens.token] * 14, *[tokens.between_tokens] * 2]
         train_lrcn(member, sources, steps, seed, 3e-3 if fresh else 1e-3)
-    if valid := [clip for clip in clips if clip.split == "valid"]:
-        print("Validation speakers:", calibrate(ensemble, TokenExamples(valid, parent.locate, 0).token))
+    valid = [clip for clip in clips if clip.split == "valid"]
+    if any(clip.label in counts for clip in valid):
+        print(
+            "Validation speakers:", calibrate(ensemble, TokenExamples(valid, parent.locate, 0, labels).token)
+        )
     else:
         print("There are no validation speakers, so the probabilities are not calibrated for this corpus.")
     with staged_model(folder) as staged:
@@ -49,7 +60,7 @@ def train_lrcn(network: Lrcn, sources: Sequence[Source], steps: int, seed: int, 
     def next_loss() -> Tensor:
         frames = int(random.choice([10, 12, 14, 16, 20], p=[0.25, 0.25, 0.2, 0.15, 0.15]))
         examples = [source(random, frames) for source in sources]
-        return _loss(network(_views(examples)), examples)
+        return _loss(network(_views(examples)), examples, network.classes)
 
     optimise(network, next_loss, steps, rate, 0.08, "LRCN")
 
@@ -62,8 +73,11 @@ def calibrate(ensemble: Ensemble, source: Source, count: int = 600) -> dict[str,
     readings = [ensemble.read(views) for views in torch.split(_views(examples), 20)]
     labels = torch.tensor([example.label for example in examples])
     heads = {
-        "consonant": (torch.cat([each.consonant for each in readings]), labels // len(VOWELS)),
-        "vowel": (torch.cat([each.vowel for each in readings]), labels % len(VOWELS)),
+        "consonant": (
+            torch.cat([each.consonant for each in readings]),
+            ensemble.classes.consonant_of[labels],
+        ),
+        "vowel": (torch.cat([each.vowel for each in readings]), ensemble.classes.vowel_of[labels]),
     }
     # Never below 1: a few speakers without an error do not show that a stranger will make none.
     candidates = torch.logspace(0, 0.7, 29)
@@ -79,15 +93,15 @@ def _views(examples: Sequence[Example]) -> Tensor:
     return torch.from_numpy(np.stack([example.views for example in examples]))
 
 
-def _loss(reading: Reading, examples: Sequence[Example]) -> Tensor:
+def _loss(reading: Reading, examples: Sequence[Example], classes: LabelSet) -> Tensor:
     frames = reading.focus.shape[1]
     labels = torch.tensor([example.label for example in examples])
     known = labels != UNKNOWN
     loss = functional.cross_entropy(
-        reading.consonant[known], labels[known] // len(VOWELS), label_smoothing=0.03
+        reading.consonant[known], classes.consonant_of[labels[known]], label_smoothing=0.03
     )
     loss += 0.4 * functional.cross_entropy(
-        reading.vowel[known], labels[known] % len(VOWELS), label_smoothing=0.02
+        reading.vowel[known], classes.vowel_of[labels[known]], label_smoothing=0.02
     )
 
     centres = torch.tensor([example.consonant_frame for example in examples]).float()

@@ -9,9 +9,9 @@ from PIL import Image
 from safetensors.torch import load_file
 
 from vocaltract.errors import ModelError
+from vocaltract.model_folder.catalogue import read_manifest
 from vocaltract.model_folder.manifest import GRAPH_FILE, VcvManifest
 from vocaltract.mri.imaging import VIEW_SIZE
-from vocaltract.mri.labels import LABELS
 from vocaltract.mri.registration import LOCATOR_FILE
 from vocaltract_training.common.model_writer import WEIGHTS_FILE, checksums, write_manifest, write_weights
 from vocaltract_training.common.onnx_graphs import check_parity, export_graph
@@ -52,7 +52,7 @@ def export_ensemble(ensemble: Ensemble, folder: Path, sources: Sequence[str]) ->
     description = (
         "Labels VCV tokens in midsagittal real-time MRI: registration, a CNN over frames and an LSTM."
     )
-    write_vcv_manifest(folder, description, LABELS, sources, "registered")
+    write_vcv_manifest(folder, description, ensemble.classes.labels, sources, "registered")
 
 
 def load_ensemble(folder: Path) -> Ensemble:
@@ -63,7 +63,8 @@ def load_ensemble(folder: Path) -> Ensemble:
     else:
         raise ModelError(f"{folder} has no {WEIGHTS_FILE} to start from.")
     members = {name.split(".")[1] for name in weights if name.startswith("members.")}
-    ensemble = Ensemble([Lrcn() for _ in members])
+    labels = read_manifest(folder, VcvManifest).labels
+    ensemble = Ensemble([Lrcn(labels) for _ in members])
     ensemble.load_state_dict(weights)
     return ensemble.eval()
 

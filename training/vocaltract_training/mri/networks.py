@@ -8,11 +8,11 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from vocaltract.mri.imaging import LOCATOR_ZOOM, VIEW_SIZE
-from vocaltract.mri.labels import CONSONANTS, PHONEMES, VOWELS
+from vocaltract.mri.labels import LABELS, phoneme_of
 from vocaltract.phonemes.symbols import ENGLISH
+from vocaltract_training.mri.label_set import LabelSet
 
 _FEATURES = 128
-CONSONANT_PHONEMES = list(PHONEMES.values())
 
 
 def _convolution(inputs: int, outputs: int, kernel: int = 3, stride: int = 1) -> nn.Module:
@@ -82,15 +82,40 @@ class Reading(NamedTuple):
 class Lrcn(nn.Module):
     """A CNN over each frame and its difference from the clip's mean, then an LSTM that weighs the frames."""
 
-    def __init__(self) -> None:
+    def __init__(self, labels: Sequence[str] = LABELS) -> None:
         super().__init__()
+        self.classes = LabelSet(labels)
         self.trunk = Trunk(2, dropout=0.15)
         self.dropout = nn.Dropout(0.15)
         self.phonemes = nn.Linear(_FEATURES, len(ENGLISH))
         self.lstm = nn.LSTM(_FEATURES, 64, batch_first=True, bidirectional=True)
-        self.sizes = [len(CONSONANTS), len(VOWELS), 1, 1, 1]
+        self.sizes = [len(self.classes.consonants), len(self.classes.vowels), 1, 1, 1]
         self.heads = nn.Linear(128, sum(self.sizes))
-        self.consonants = [ENGLISH.index(symbol) for symbol in CONSONANT_PHONEMES]
+        phonemes = [phoneme_of(consonant) for consonant in self.classes.consonants]
+        # [phoneme, consonant]. A consonant that English lacks has no phoneme to count toward it.
+        self.spells = torch.tensor([[float(symbol == own) for own in phonemes] for symbol in ENGLISH])
+
+    def for_labels(self, labels: Sequence[str]) -> "Lrcn":
+        """A copy that reads other labels. The sounds that both know keep their weights."""
+        other, weights = Lrcn(labels), self.state_dict()
+        rows = {name: number for number, name in enumerate(self._head_names())}
+        for name, fresh in other.heads.state_dict().items():
+            learnt = weights[f"heads.{name}"]
+            named = zip(other._head_names(), fresh, strict=True)
+            weights[f"heads.{name}"] = torch.stack(
+                [learnt[rows[row]] if row in rows else new for row, new in named]
+            )
+        other.load_state_dict(weights)
+        return other.eval()
+
+    def _head_names(self) -> list[str]:
+        return [
+            *map(phoneme_of, self.classes.consonants),
+            *self.classes.vowels,
+            "speaking",
+            "focus",
+            "vowel focus",
+        ]
 
     def forward(self, views: Tensor) -> Reading:
         channels = torch.stack([views - 0.5, 2.5 * (views - views.mean(1, keepdim=True))], 2)
@@ -99,7 +124,7 @@ class Lrcn(nn.Module):
         heads = self.heads(self.dropout(self.lstm(features)[0]))
         consonant, vowel, speaking, focus, vowel_focus = heads.split(self.sizes, 2)
         # What running speech teaches about single frames counts directly toward the consonant.
-        consonant = consonant + phonemes[..., self.consonants]
+        consonant = consonant + phonemes @ self.spells
         return Reading(
             (consonant * focus.softmax(1)).sum(1),
             (vowel * vowel_focus.softmax(1)).sum(1),
@@ -117,6 +142,7 @@ class Ensemble(nn.Module):
     def __init__(self, members: Sequence[Lrcn]) -> None:
         super().__init__()
         self.members = nn.ModuleList(members)
+        self.networks, self.classes = list(members), members[0].classes
         self.register_buffer("temperatures", torch.ones(2))
 
     def read(self, views: Tensor) -> Reading:
@@ -126,5 +152,5 @@ class Ensemble(nn.Module):
     def forward(self, views: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         reading = self.read(views)
         consonant, vowel = reading.consonant / self.temperatures[0], reading.vowel / self.temperatures[1]
-        logits = (consonant[:, :, None] + vowel[:, None, :]).flatten(1)
+        logits = consonant[:, self.classes.consonant_of] + vowel[:, self.classes.vowel_of]
         return logits, reading.speaking.sigmoid(), reading.focus.softmax(1)

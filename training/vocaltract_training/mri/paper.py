@@ -16,6 +16,7 @@ from transformers import ResNetModel
 from vocaltract.errors import InputError
 from vocaltract.model_folder.catalogue import DEFAULT_VCV_MODEL, SHIPPED
 from vocaltract.model_folder.manifest import GRAPH_FILE
+from vocaltract.mri.classification import Token, best_first
 from vocaltract.mri.labels import CONSONANTS, LABELS, VOWELS, vowel_of
 from vocaltract.mri.registration import LOCATOR_FILE
 from vocaltract.mri.token_frames import PAPER_FRAMES, whole_frames
@@ -82,7 +83,7 @@ class TrainedTask:
     task: str
     network: nn.Module
     truths: list[str]
-    predictions: list[dict[str, float]]
+    predictions: list[Token]
     """For the test clips that the task covers."""
 
 
@@ -92,6 +93,8 @@ def train_paper(
     """A network for each task. A frozen backbone reads every clip once, for all the tasks."""
     if unknown := set(tasks) - set(TASKS):
         raise InputError(f"There is no task {min(unknown)!r}. Choose from: {', '.join(TASKS)}.")
+    if others := sorted({clip.label for clip in clips}.difference(LABELS)):
+        print("The paper's tasks leave out", ", ".join(others))
     device = torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
 
     def pretrained() -> Backbone:
@@ -120,7 +123,7 @@ def train_paper(
         tests = [(name, item) for split, name, item in named if split == "test"]
         with torch.no_grad():
             rows = [learner(item[None].to(device).float())[0].exp().tolist() for _, item in tests]
-        predictions = [dict(zip(labels, row, strict=True)) for row in rows]
+        predictions = [Token(0, 0, best_first(dict(zip(labels, row, strict=True)))) for row in rows]
         yield TrainedTask(task, nn.Sequential(backbone, head), [name for name, _ in tests], predictions)
 
 

@@ -9,13 +9,12 @@ from numpy.random import Generator
 
 from vocaltract.media.video import Times, Video
 from vocaltract.mri.imaging import VIEW_RATE, VIEW_SIZE, Placement, view_grid
-from vocaltract.mri.labels import CONSONANTS, LABELS, VOWELS
+from vocaltract.mri.labels import CONSONANTS, LABELS, VOWELS, phoneme_of
 from vocaltract.phonemes.sounds import FRICATIVES, NASALS, SOUNDS, VOICED_TWIN, VOICELESS, Vowel, consonants
 from vocaltract.phonemes.sounds import VOWELS as ENGLISH_VOWELS
 from vocaltract.phonemes.symbols import ENGLISH, SILENCE, Phone
 from vocaltract.units import Floats
 from vocaltract_training.mri.examples import Distortion, Example
-from vocaltract_training.mri.networks import CONSONANT_PHONEMES
 
 # These are not VCV consonants, but they look like one.
 _STANDS_FOR = {voiced: voiceless for voiceless, voiced in VOICED_TWIN.items() if voiced in FRICATIVES}
@@ -103,7 +102,7 @@ class SentenceExamples:
         """A speaker's own vowel, fading into one of their consonants, slowed down, and back."""
         label = int(random.integers(len(LABELS)))
         consonant, vowel = CONSONANTS[label // len(VOWELS)], VOWELS[label % len(VOWELS)]
-        symbols = CONSONANT_PHONEMES[label // len(VOWELS)], _VOWEL_PHONEMES[vowel], SILENCE
+        symbols = phoneme_of(consonant), _VOWEL_PHONEMES[vowel], SILENCE
         session = self._session_with(random, symbols)
         closures, vowels, silences = (self._instances[session, symbol] for symbol in symbols)
         distortion = Distortion(random, self._strength)

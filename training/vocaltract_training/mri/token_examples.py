@@ -1,6 +1,6 @@
 """Training clips out of real VCV recordings."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -27,15 +27,19 @@ class _Token:
 
 
 class TokenExamples:
-    def __init__(self, clips: Iterable[Clip], locator: Locator, strength: float = 1.2) -> None:
-        self._strength = strength
+    """A clip outside the labels only shows where speech is."""
+
+    def __init__(
+        self, clips: Iterable[Clip], locator: Locator, strength: float = 1.2, labels: Sequence[str] = LABELS
+    ) -> None:
+        self._strength, self._labels = strength, labels
         self._tokens: list[_Token] = []
         for video, own in by_video(clips):
             placement = register(video.mean_frame(), locator).placement
             spans = [clip.span(video) for clip in own]
             thinned = _thinned(video)
             for clip, span in zip(own, spans, strict=True):
-                if clip.label in LABELS:
+                if clip.label in labels:
                     settled = refine(video.mean_frame(*span), placement, locator).placement
                     self._tokens.append(_Token(clip, thinned, settled, spans))
         if not self._tokens:
@@ -52,7 +56,7 @@ class TokenExamples:
         middle = (consonant or (start + end) / 2) - shift * speed / VIEW_RATE
         consonant_frame = (frames - 1) / 2 + shift if consonant else UNKNOWN
         example = self._window(random, token, middle, speed, frames)
-        return Example(example.views, example.speaking, LABELS.index(token.clip.label), consonant_frame)
+        return Example(example.views, example.speaking, self._labels.index(token.clip.label), consonant_frame)
 
     def between_tokens(self, random: Generator, frames: int) -> Example:
         """A stretch beside a token, which teaches where speech starts and stops."""

@@ -7,6 +7,18 @@ import { form } from "../service.js";
 const SHOWN = 5;
 const percent = new Intl.NumberFormat("en", { style: "percent" });
 
+function title({ match, label, top }) {
+  return match ? `${label} (${percent.format(top[0].probability)})` : "No match";
+}
+
+function summary(tokens) {
+  const matches = tokens.filter((token) => token.match).length;
+  if (!matches) return "No match: this is running speech, or a token outside the labels.";
+  if (tokens.length === 1) return `Best label: ${title(tokens[0])}.`;
+  const others = matches < tokens.length ? `, and ${tokens.length - matches} with no match` : "";
+  return `Found ${matches} ${matches === 1 ? "token" : "tokens"}${others}.`;
+}
+
 function ranking(token, open) {
   const best = (name) =>
     Object.keys(token[name] ?? {})
@@ -14,7 +26,7 @@ function ranking(token, open) {
       .map((value) => `${name} ${value}`);
   const facts = [
     `${token.start.toFixed(2)} to ${token.end.toFixed(2)} s`,
-    ...["vowel", "consonant", "place"].flatMap(best),
+    ...(token.match ? ["vowel", "consonant", "place"] : []).flatMap(best),
   ];
   const item = ({ label, probability }) =>
     html(
@@ -27,7 +39,7 @@ function ranking(token, open) {
   return html(
     "details",
     open ? { open: "" } : {},
-    html("summary", {}, html("b", {}, token.label), ` ${facts.join(", ")}`),
+    html("summary", {}, html("b", {}, title(token)), ` ${facts.join(", ")}`),
     html("ol", {}, ...token.top.slice(0, SHOWN).map(item)),
   );
 }
@@ -44,9 +56,8 @@ export function connectMriForm(element, results, service) {
     try {
       const body = form(Object.fromEntries(new FormData(element)));
       const { tokens } = await (await service().request("classify-vcv", { body, signal })).json();
-      results.append(...tokens.map((token, index) => ranking(token, index === 0)));
-      status.textContent =
-        tokens.length === 1 ? `Best label: ${tokens[0].label}.` : `Found ${tokens.length} tokens.`;
+      results.append(...tokens.map((token, index) => ranking(token, index === 0 && token.match)));
+      status.textContent = summary(tokens);
     } catch (error) {
       if (!signal.aborted) status.textContent = error.message;
     }
