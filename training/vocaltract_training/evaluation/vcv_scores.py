@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
+from rich.console import Group
+from rich.markup import escape
 from rich.table import Table
 from scipy.stats import binomtest
 
@@ -18,6 +20,7 @@ from vocaltract_training.mri.label_set import in_order
 REFUSED = Token(0, 0, {})
 """Stands for a clip that was refused, which counts as wrong."""
 
+_SIDE_BY_SIDE = 3
 _PARTS: dict[str, Callable[[str], str | None]] = {
     "consonant": consonant_of,
     "vowel": vowel_of,
@@ -46,15 +49,21 @@ def score(truths: Sequence[str], tokens: Sequence[Token]) -> Scores:
     return scores
 
 
-def accuracy_table(rows: Mapping[str, Scores]) -> Table:
-    def cell(value: Any) -> str:
-        return "{:.2f}\n{:.2f}-{:.2f}".format(*value) if isinstance(value, list) else str(value)
+def accuracy_table(columns: Mapping[str, Scores]) -> Group:
+    """A column for each model, and only as many side by side as a terminal shows whole."""
 
-    columns = list(dict.fromkeys(name for scores in rows.values() for name in scores))
-    table = Table("", *(name.replace("_", " ") for name in columns), caption="With 95% intervals")
-    for name, scores in rows.items():
-        table.add_row(name, *(cell(scores.get(column, "")) for column in columns))
-    return table
+    def cell(value: Any) -> str:
+        return "{:.2f} ({:.2f}-{:.2f})".format(*value) if isinstance(value, list) else str(value)
+
+    names, tables = list(columns), []
+    for first in range(0, len(names), _SIDE_BY_SIDE):
+        shown = names[first : first + _SIDE_BY_SIDE]
+        tables.append(table := Table("", *map(escape, shown), caption="With 95% intervals"))
+        for measure in dict.fromkeys(measure for name in shown for measure in columns[name]):
+            table.add_row(
+                measure.replace("_", " "), *(cell(columns[name].get(measure, "")) for name in shown)
+            )
+    return Group(*tables)
 
 
 def draw_confusions(results: Mapping[str, tuple[Sequence[str], Sequence[Token]]], path: Path) -> None:
