@@ -1,3 +1,4 @@
+import re
 import shutil
 import threading
 from functools import partial
@@ -6,7 +7,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import numpy as np
 import pytest
 from playwright.sync_api import expect, sync_playwright
-from tests.http.conftest import launch, voice, wav  # noqa: F401
+from tests.http.conftest import launch, voice, wait_until, wav  # noqa: F401
 
 from vocaltract.limits import Limits
 from vocaltract.media.audio import decode_audio
@@ -34,6 +35,25 @@ MediaDevices.prototype.getUserMedia = async function (constraints) {
   tracks.push(...stream.getTracks());
   return stream;
 };
+window.pieces = 0;
+if (window.AudioWorkletNode) {
+  window.AudioWorkletNode = class extends AudioWorkletNode {
+    counted = this.port.addEventListener("message", () => pieces++);
+  };
+}
+// A test may set `edit` to change the header of a comparison.
+window.fetch = ((fetch) => async (address, options) => {
+  const response = await fetch(address, options);
+  if (!window.edit || !response.ok || !address.includes("/compare")) return response;
+  const body = await response.blob();
+  const [length] = new Uint32Array(await body.slice(0, 4).arrayBuffer());
+  const reply = JSON.parse(await body.slice(4, 4 + length).text());
+  edit(reply);
+  const header = new Blob([JSON.stringify(reply)]);
+  const padding = " ".repeat(4 - (header.size % 4));
+  const size = Uint32Array.of(header.size + padding.length);
+  return new Response(new Blob([size, header, padding, body.slice(4 + length)]));
+})(fetch);
 window.sounds = [];
 const play = HTMLMediaElement.prototype.play;
 HTMLMediaElement.prototype.play = function () {
@@ -41,6 +61,18 @@ HTMLMediaElement.prototype.play = function () {
   return play.call(this);
 };
 """
+
+RULE = """([faults, more]) => {
+  window.edit = (reply) => {
+    const right = { verdict: "right", cue: null, error: null, process: null };
+    reply.sounds.forEach((sound, at) => Object.assign(sound, right, { heard: sound.symbol }, faults[at]));
+    const verdict = Object.values(faults)[0]?.verdict ?? "right";
+    Object.assign(reply, { verdict, extra: [], trials: [], mismatches: [] }, more);
+    reply.trials = reply.trials.map((trial) => ({ ...reply, trials: null, ...trial }));
+  };
+}"""
+
+RELEASED = "tracks.length && tracks.every(({ readyState }) => readyState === 'ended')"
 
 
 @pytest.fixture(scope="session")
@@ -93,9 +125,25 @@ def service(browser, launch, site):  # noqa: F811
         yield server.wait_until_ready()
 
 
+@pytest.fixture(scope="package")
+def keyed(browser, launch, site):  # noqa: F811
+    """A service with an API key. `token` opens it."""
+    key = "a key that only these tests use"
+    with launch(allowed_origins=site, api_key=key) as server:
+        reply = server.wait_until_ready().post("/tokens", headers={"Authorization": f"Bearer {key}"})
+        server.token = reply.json()["token"]
+        yield server
+
+
 @pytest.fixture
-def page(browser):
-    context = browser.new_context(permissions=["microphone"], viewport={"width": 1100, "height": 900})
+def screen():
+    """A test parametrizes this to use another device."""
+    return {"viewport": {"width": 1100, "height": 900}}
+
+
+@pytest.fixture
+def page(browser, screen):
+    context = browser.new_context(permissions=["microphone"], ignore_https_errors=True, **screen)
     context.set_default_timeout(PATIENCE_MS)
     context.add_init_script(WITNESS)
     page = context.new_page()
@@ -167,3 +215,54 @@ def until(page):
         pytest.fail(f"never true: {expression}; errors: {errors}")
 
     return waited
+
+
+@pytest.fixture
+def speak(page, press, reach, until):
+    """Presses Record, and waits until a second of sound has come."""
+
+    def spoken():
+        page.evaluate("pieces = 0")
+        press("Record")
+        reach("recording")
+        until("pieces > 50")
+
+    return spoken
+
+
+@pytest.fixture
+def rule(page):
+    """Overrules the judge: sounds are right but those in `faults`, by index. `more` replaces fields."""
+
+    def ruled(faults=None, **more):
+        faults = {str(index): fault for index, fault in (faults or {}).items()}
+        page.evaluate(RULE, [faults, more])
+
+    return ruled
+
+
+@pytest.fixture
+def marks(page):
+    return page.get_by_role("group", name="Sounds of the target").get_by_role("button")
+
+
+@pytest.fixture
+def hold(page):
+    """Keeps requests to matching addresses from leaving, until they are released."""
+
+    class Held(list):
+        def __init__(self, pattern):
+            self.open = False
+            page.route(
+                re.compile(pattern), lambda route: route.continue_() if self.open else self.append(route)
+            )
+
+        def wait(self):
+            wait_until(lambda: page.wait_for_timeout(10) or self)
+
+        def release(self):
+            self.open = True
+            for route in self:
+                route.continue_()
+
+    return Held

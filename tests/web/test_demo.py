@@ -21,12 +21,21 @@ def test_a_click_on_the_timeline_moves_the_mouth(page, frame):
     expect(page.locator(".tracks svg")).to_have_count(8)
     page.locator(".phones").get_by_text("ŋ").click()
     assert frame()["phone"] == "ŋ"
+    expect(page.locator("#millimetres")).to_be_hidden()
+    page.get_by_text("Millimetres at the cursor").click()
+    expect(page.locator("#millimetres div", has_text="Body gap").locator("dd")).to_have_text("0.0")
+
+
+def test_the_time_axis_marks_where_a_time_lies(page, frame):
+    page.locator(".axis").get_by_text("0.4", exact=True).click(position={"x": 0, "y": 5})
+    assert frame()["time"] == pytest.approx(0.4, abs=0.01)
 
 
 def test_the_chart_holds_the_sound_that_was_picked(page, press, until, frame):
-    press("k key")
-    until("tract.state === 'ready' && tract.currentTime > 0")
-    assert (frame()["phone"], frame()["contacts"]) == ("k", ["Tongue on roof"])
+    for name, touches in [("k key", True), ("tʃ chip", True), ("ʃ shoe", False), ("dʒ jam", True)]:
+        press(name)
+        until(f"tract.state === 'ready' && seen['vt-frame'].at(-1).phone === '{name.split()[0]}'")
+        assert bool(frame()["contacts"]) == touches, name
 
 
 def test_the_chart_has_the_models_sounds(page, service):
@@ -36,15 +45,18 @@ def test_the_chart_has_the_models_sounds(page, service):
     assert set(page.locator("#chart b").all_inner_texts()) == set(model["inventory"]) - {"sil", "ɚ"}
 
 
-def test_setting_a_target_compares_the_recording_on_show(page, upload, press, until, speech_file):
+def test_setting_a_target_compares_the_recording_on_show(
+    page, upload, press, until, speech_file, rule, marks
+):
+    rule()
     upload(speech_file)
     until("tract.audio")
     page.get_by_label("Target word").fill("heed hot")
     press("Set target")
-    expect(page.get_by_role("rowheader")).to_have_text(["h", "i", "d", "h", "ɑ", "t"])
+    expect(marks).to_have_text(["h", "ee", "d", "h", "o", "t"])
     expect(page.locator(".tracks .target")).to_have_count(8)
     press("Clear")
-    expect(page.get_by_role("table")).to_have_count(0)
+    expect(marks).to_have_count(0)
 
 
 def test_an_mri_clip_gets_ranked_labels(page, press, service, data):

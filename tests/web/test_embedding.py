@@ -38,12 +38,13 @@ def test_a_property_set_before_the_element_is_defined_counts(page, embed, until)
     until("tract.clip?.phones.some(({ symbol }) => symbol === 'u')")
 
 
-def test_an_attempt_is_compared_with_the_target(page, embed, frame, service, speech_file):
-    embed('src="speech.wav" target="heed hot"')
+def test_an_attempt_is_compared_with_the_target(page, embed, frame, service, speech_file, rule, marks):
+    embed('target="heed hot"')
+    rule()
+    page.evaluate("tract.src = 'speech.wav'")
+    expect(marks).to_have_count(6)
     sounds = page.evaluate("seen['vt-load'].at(-1).sounds")
-    buttons = page.get_by_role("group", name="Sounds of the target").get_by_role("button")
-    expect(buttons).to_have_count(6)
-    buttons.nth(1).click()
+    marks.nth(1).click()
     assert sounds[1]["symbol"] == "i"
     assert sounds[1]["start"] <= frame()["time"] <= sounds[1]["end"]
     expect(page.locator(".target.dashes")).not_to_have_attribute("d", "")
@@ -62,8 +63,9 @@ def test_a_recording_as_its_own_target_has_its_own_shapes(page, embed):
     assert np.abs(np.subtract(target, attempt)).mean() < 0.5
 
 
-def test_an_old_attempt_is_not_judged_against_a_new_target(page, embed, until):
+def test_an_old_attempt_is_not_judged_against_a_new_target(page, embed, until, rule):
     embed('target="heed hot"')
+    rule()
     page.evaluate("tract.load({ audio: 'speech.wav' })")
     page.evaluate("tract.target = 'shoe'")
     until("tract.state === 'ready' && !tract.clip")
@@ -79,6 +81,13 @@ def test_bad_input_shows_the_services_message_as_text(page, embed, upload):
     upload({"name": "notes.wav", "mimeType": "audio/wav", "buffer": b"not a sound"})
     expect(page.get_by_role("alert")).to_contain_text(re.compile("audio|sound|recording"))
     assert last_error(page) == "bad-input"
+
+
+def test_an_error_is_worded_for_a_child_and_its_cause_is_behind_a_disclosure(page, embed, keyed):
+    embed(state="error", server=keyed)
+    assert "token" not in page.get_by_role("alert").inner_text()
+    page.get_by_text("For grown-ups").click()
+    expect(page.get_by_text(page.evaluate("seen['vt-error'][0].message"))).to_be_visible()
 
 
 def test_an_origin_that_is_not_listed_is_told_so(page, embed, site, press, until):

@@ -2,8 +2,7 @@ import re
 
 import numpy as np
 from playwright.sync_api import expect
-
-RELEASED = "tracks.length && tracks.every(({ readyState }) => readyState === 'ended')"
+from tests.web.conftest import RELEASED
 
 
 def test_a_recording_is_shown_and_played(page, embed, press, reach, until):
@@ -48,6 +47,33 @@ def test_the_live_view_shows_a_target_and_outlasts_a_change_of_it(page, embed, p
     page.evaluate("tract.targetPhonemes = 'l'")
     until(f"!['', '{first}'].includes(tract.shadowRoot.querySelector('.target.dashes').getAttribute('d'))")
     assert page.evaluate("tract.state") == "live"
+
+
+def test_the_live_view_shows_how_near_the_sound_in_focus_is(page, embed, press, until, data):
+    """The microphone says "heed, hod", so it reaches the vowel of "sheep" and never its first sound."""
+    nearest = "Math.max(...seen['vt-frame'].map(({ nearness }) => nearness ?? 0))"
+    embed('target="sheep"')
+    press("Live")
+    until("seen['vt-frame'].filter(({ nearness }) => nearness !== null).length > 30")
+    assert page.evaluate(nearest) < 0.4
+    page.evaluate("tract.setAttribute('focus', 'ee')")
+    expect(page.locator(".word .focus")).to_have_text("ee")
+    until("tract.shadowRoot.querySelector('[part=nearness]').textContent === `That's it!`")
+    assert page.evaluate(nearest) >= 0.4
+
+
+def test_a_sound_that_the_live_model_refuses_leaves_the_picture_moving(page, embed, press, until):
+    embed('target="key"')
+    page.evaluate(
+        """() => {
+          window.WebSocket = class extends WebSocket {
+            constructor(address) { super(address.replace("target=k", "target=ʁ")); }
+          };
+        }"""
+    )
+    expect(page.locator(".target.dashes")).not_to_have_attribute("d", "")
+    press("Live")
+    until("tract.state === 'live' && seen['vt-frame'].at(-1).time > 0.5")
 
 
 def test_removing_the_element_releases_the_microphone(page, embed, press, reach, until):

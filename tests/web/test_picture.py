@@ -19,10 +19,15 @@ REDRAW = """async ([url, change]) => {
   const shape = tract.clip.shapeAt(tract.currentTime);
   const elsewhere = (lines) => Object.fromEntries(
     Object.entries(lines).map(([name, line]) => [name, line.map(([x, y]) => [0.8 * x + 140, 0.8 * y - 90])]));
+  const only = (...names) => Object.fromEntries(names.map((name) => [name, shape.contours[name]]));
   const changes = {
     none: {},
     bare: { fixed: {}, outlines: {} },
     moved: Object.fromEntries(["fixed", "contours", "outlines"].map((key) => [key, elsewhere(shape[key])])),
+    few: { fixed: {}, outlines: {}, contours: only("tongue", "upper_lip", "lower_lip") },
+    "few and fixed": { outlines: {}, contours: only("tongue", "upper_lip", "lower_lip") },
+    tongue: { fixed: {}, outlines: {}, contours: only("tongue") },
+    lips: { fixed: {}, outlines: {}, contours: only("upper_lip", "lower_lip") },
     doubted: { confidence: 0.1 },
   };
   const picture = new Picture();
@@ -92,7 +97,10 @@ def test_the_compact_reply_gives_the_shapes_of_the_json_reply(page, embed, servi
             np.testing.assert_allclose(shape[group][name], np.mean(frames[7:9], axis=0), atol=0.011)
 
 
-@pytest.mark.parametrize(("change", "tolerance"), [("moved", 0.1), ("bare", 12)])
+@pytest.mark.parametrize(
+    ("change", "tolerance"),
+    [("moved", 0.1), ("bare", 12), ("few and fixed", 12), ("few", 20), ("tongue", 20), ("lips", 20)],
+)
 def test_another_anatomy_is_drawn_as_a_whole_head(page, embed, service, change, tolerance):
     embed('phonemes="ɑ"')
     usual, other = (page.evaluate(REDRAW, [service.url, each]) for each in ("none", change))

@@ -59,12 +59,17 @@ def test_the_keyboard_plays_and_steps_and_each_step_is_described(page, embed, fr
     for key in ("End", "Home", "ArrowLeft", "ArrowRight", "ArrowRight"):
         page.keyboard.press(key)
     assert frame()["time"] == pytest.approx(0.04)
-    expect(page.locator("[aria-live]")).to_have_text("Sound m. Lips together. Voice on. Air through nose.")
+    expect(page.locator(".narration")).to_have_text("Sound m. Lips together. Voice on. Air through nose.")
     assert "Lips together" in page.get_by_role("img").get_attribute("aria-label")
     page.keyboard.press(" ")
     reach("playing")
     page.keyboard.press(" ")
     reach("ready")
+
+
+def test_play_on_the_last_frame_starts_again(page, embed):
+    embed('text="banana"')
+    assert page.evaluate("() => { tract.step(Infinity); tract.play(); return tract.currentTime; }") < 0.1
 
 
 def test_loop_starts_a_recording_again(page, embed, until, press):

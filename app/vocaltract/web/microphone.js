@@ -1,16 +1,20 @@
-// @ts-nocheck
 /** The microphone's unprocessed sound, as pieces of 16-bit PCM. */
 
 import { Problem } from "./problem.js";
 
+/** @import { ErrorCode } from "./vocal-tract.js" */
+/** @typedef {Int16Array<ArrayBuffer>} Piece */
+
 // The browser's voice processing takes a held vowel or an /s/ for noise, and removes it.
 const UNPROCESSED = { noiseSuppression: false, autoGainControl: false, echoCancellation: false };
+/** @type {Record<string, ErrorCode>} */
 const CAUSES = {
   NotAllowedError: "microphone-refused",
   SecurityError: "microphone-refused",
   NotFoundError: "microphone-missing",
 };
 const STALL_MS = 5000;
+const WORKLET_MS = 15_000;
 const QUIETEST_DB = -60;
 
 async function openStream() {
@@ -18,13 +22,26 @@ async function openStream() {
   try {
     return await navigator.mediaDevices.getUserMedia({ audio: UNPROCESSED });
   } catch (error) {
-    throw new Problem(CAUSES[error.name] ?? "microphone-lost");
+    throw new Problem(CAUSES[/** @type {Error} */ (error).name] ?? "microphone-lost");
   }
 }
 
 /**
- * Calls `onOpen(sampleRate)` and then `onPiece(Int16Array)`, until `signal` aborts. However this ends, the
- * microphone is released.
+ * Its file comes over the network, and nothing can abort that request.
+ * @param {AudioContext} context
+ */
+function loadWorklet(context) {
+  return new Promise((resolve, reject) => {
+    const fail = () => reject(new Problem("server-lost"));
+    setTimeout(fail, WORKLET_MS);
+    context.audioWorklet.addModule(new URL("microphone-worklet.js", import.meta.url)).then(resolve, fail);
+  });
+}
+
+/**
+ * Calls `onOpen` and then `onPiece`, until `signal` aborts. However this ends, the microphone is released.
+ * @param {AbortSignal} signal
+ * @param {{onOpen(): void, onPiece(piece: Piece, sampleRate: number): void}} listeners
  */
 export async function listen(signal, { onOpen, onPiece }) {
   const stopped = new Promise((resolve) => signal.addEventListener("abort", resolve));
@@ -32,19 +49,17 @@ export async function listen(signal, { onOpen, onPiece }) {
   const context = new AudioContext();
   let watch;
   try {
-    await context.audioWorklet
-      .addModule(new URL("microphone-worklet.js", import.meta.url))
-      .catch(() => Promise.reject(new Problem("server-lost")));
+    await Promise.race([stopped, loadWorklet(context)]);
     if (signal.aborted) return;
     const pieces = new AudioWorkletNode(context, "pcm-pieces", {
       channelCount: 1,
       channelCountMode: "explicit",
     });
-    onOpen(context.sampleRate);
+    onOpen();
     let heard = false;
     pieces.port.onmessage = ({ data }) => {
       heard = true;
-      if (!signal.aborted) onPiece(data);
+      if (!signal.aborted) onPiece(data, context.sampleRate);
     };
     // The node's output is silence. Safari runs only nodes that lead to the destination.
     context
@@ -53,9 +68,9 @@ export async function listen(signal, { onOpen, onPiece }) {
       .connect(context.destination);
     context.resume();
     const lost = new Promise((_, reject) => {
-      track.onended = () => reject(new Problem("microphone-lost"));
+      const fail = (track.onended = () => reject(new Problem("microphone-lost")));
       // A phone call or a missing sound device stops the pieces, and no event says so.
-      watch = setInterval(() => (heard ? (heard = false) : track.onended()), STALL_MS);
+      watch = setInterval(() => (heard ? (heard = false) : fail()), STALL_MS);
     });
     await Promise.race([stopped, lost]);
   } finally {
@@ -65,22 +80,11 @@ export async function listen(signal, { onOpen, onPiece }) {
   }
 }
 
-/** From 0 to 1, for a meter. */
+/**
+ * From 0 to 1, for a meter.
+ * @param {Piece} piece
+ */
 export function loudness(piece) {
   const peak = piece.reduce((most, sample) => Math.max(most, Math.abs(sample)), 1);
   return Math.max(0, 1 - (20 * Math.log10(peak / 32768)) / QUIETEST_DB);
-}
-
-/** WAV, because MediaRecorder's formats are lossy and cannot be scrubbed in every browser. */
-export function wavFile(pieces, sampleRate) {
-  const bytes = pieces.reduce((sum, piece) => sum + piece.byteLength, 0);
-  const [PCM, MONO, SAMPLE_BYTES] = [1, 1, 2];
-  const format = [
-    Uint16Array.of(PCM, MONO),
-    Uint32Array.of(sampleRate, sampleRate * SAMPLE_BYTES),
-    Uint16Array.of(SAMPLE_BYTES, 8 * SAMPLE_BYTES),
-  ];
-  const size = (count) => Uint32Array.of(count);
-  const chunks = ["RIFF", size(36 + bytes), "WAVEfmt ", size(16), ...format, "data", size(bytes), ...pieces];
-  return new Blob(chunks, { type: "audio/wav" });
 }

@@ -1,5 +1,6 @@
-// @ts-nocheck
 /** The playhead. Where there is sound, the sound is the clock, so that the picture cannot drift from it. */
+
+/** @import { Clip } from "./clip.js" */
 
 export class Player {
   time = 0;
@@ -10,27 +11,36 @@ export class Player {
   #speed = 1;
   #duration = 0;
   #until = Infinity;
+  #lastFrame = 0;
+  /** @type {HTMLAudioElement | null} */
   #audio = null;
   #tick = 0;
   #onChange;
 
+  /** @param {() => void} onChange */
   constructor(onChange) {
     this.#onChange = onChange;
   }
 
-  load(duration, sound) {
+  /**
+   * @param {Clip | null} clip
+   * @param {Blob | null} sound
+   */
+  load(clip, sound) {
     this.pause();
     if (this.#audio) URL.revokeObjectURL(this.#audio.src);
     const audio = sound ? new Audio(URL.createObjectURL(sound)) : null;
-    audio?.addEventListener("error", () => audio === this.#audio && this.#dropSound());
+    audio?.addEventListener("error", () => audio === this.#audio && this.#dropSound(audio));
     // The system's media keys and an unplugged headset pause the sound without asking.
     audio?.addEventListener(
       "pause",
       () => audio === this.#audio && audio.paused && !audio.ended && !audio.error && this.pause(),
     );
-    [this.#audio, this.#duration, this.time, this.soundless] = [audio, duration, 0, false];
+    [this.#audio, this.#duration, this.time, this.soundless] = [audio, clip?.duration ?? 0, 0, false];
+    this.#lastFrame = clip ? (clip.frames - 1) / clip.frameRate : 0;
   }
 
+  /** @param {number} speed */
   setSpeed(speed) {
     this.#speed = speed;
     if (this.#audio) this.#audio.playbackRate = speed;
@@ -41,7 +51,7 @@ export class Player {
     cancelAnimationFrame(this.#tick);
     this.#until = until;
     this.playing = true;
-    this.#startAt(this.time < Math.min(until, this.#duration) ? this.time : 0);
+    this.#startAt(this.time < Math.min(until, this.#lastFrame) ? this.time : 0);
     this.#advance(performance.now());
   }
 
@@ -53,12 +63,14 @@ export class Player {
     this.#onChange();
   }
 
+  /** @param {number} time */
   seek(time) {
     this.time = Math.max(0, Math.min(time, this.#duration));
     if (this.playing) this.#startAt(this.time);
     this.#onChange();
   }
 
+  /** @param {number} time */
   #startAt(time) {
     this.time = time;
     if (!this.#audio) return;
@@ -68,6 +80,7 @@ export class Player {
     this.#audio.play().catch(({ name }) => name === "NotAllowedError" && this.pause());
   }
 
+  /** @param {number} before */
   #advance(before) {
     const now = performance.now();
     const end = Math.min(this.#until, this.#duration);
@@ -81,9 +94,12 @@ export class Player {
     this.#onChange();
   }
 
-  /** The service reads more formats than a browser plays. */
-  #dropSound() {
-    URL.revokeObjectURL(this.#audio.src);
+  /**
+   * The service reads more formats than a browser plays.
+   * @param {HTMLAudioElement} audio
+   */
+  #dropSound(audio) {
+    URL.revokeObjectURL(audio.src);
     this.#audio = null;
     this.soundless = true;
     this.#onChange();

@@ -1,6 +1,8 @@
-// @ts-nocheck
-/** A failure that the person at the screen can be told about. */
+/** A failure, with its cause for an adult. `panel/english.js` has what a child is told. */
 
+/** @import { ErrorCode } from "./vocal-tract.js" */
+
+/** @type {Partial<Record<ErrorCode, string>>} */
 const MESSAGES = {
   "server-lost": "The server cannot be reached. Check the connection and try again.",
   "origin-refused": "The server does not allow this site. Add its origin to VOCALTRACT_ALLOWED_ORIGINS.",
@@ -16,16 +18,23 @@ const MESSAGES = {
 
 export class Problem extends Error {
   name = "Problem";
+  /** Whether it came of a recording, and not of words alone. */
+  ofRecording = false;
 
-  constructor(code, message = MESSAGES[code]) {
+  /**
+   * @param {ErrorCode} code
+   * @param {number} [status] of the service's reply
+   */
+  constructor(code, message = MESSAGES[code], status) {
     super(message);
     this.code = code;
+    this.status = status;
   }
 
-  /** From the service's RFC 9457 document. */
+  /** @param {{status: number, detail: string}} document the service's, as RFC 9457 has it */
   static fromService({ status, detail }) {
     if (status === 401) return new Problem("unauthorized");
     if (status === 503) return new Problem("busy", detail);
-    return new Problem(status === 408 || status >= 500 ? "server-lost" : "bad-input", detail);
+    return new Problem(status === 408 || status >= 500 ? "server-lost" : "bad-input", detail, status);
   }
 }

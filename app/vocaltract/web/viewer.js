@@ -1,229 +1,280 @@
-// @ts-nocheck
-/** What one element is doing, and so which shapes it shows. It knows nothing of the page. */
+/** All of one element's state, and so what it shows. It knows nothing of the page. */
 
-import { listen, loudness, wavFile } from "./microphone.js";
+import { SILENCE } from "./clip.js";
+import { listen, loudness } from "./microphone.js";
 import { Player } from "./player.js";
 import { Problem } from "./problem.js";
 import { Stream } from "./stream.js";
+import { Tape } from "./tape.js";
+import { Target } from "./target.js";
 
-export const SILENCE = "sil";
+/** @import { Piece } from "./microphone.js" */
+/** @import { Reply, Service } from "./service.js" */
+/** @import { LiveFrame } from "./stream.js" */
+/** @import { Aim, Input, Shape, State } from "./vocal-tract.js" */
+
+/**
+ * @typedef {object} Host
+ * @property {Service} service
+ * @property {() => void} changed
+ * @property {() => void} changedByNextPaint
+ * @property {(type: string, detail: object) => void} emit
+ */
+/** @typedef {{input: Input | null, play: boolean}} Opening what the attributes say to show */
+/** @typedef {{[Key in keyof Reply]: Reply[Key] | null} & {madeFor: Target | null}} Shown */
+/**
+ * The one thing that is under way. Starting another drops it.
+ * @typedef {object} Job
+ * @property {"loading" | "asking" | "recording" | "live"} activity
+ * @property {() => Promise<any>} again repeats it, from the step that it has reached
+ * @property {boolean} [play] whether its result is played
+ * @property {"record" | "live"} [control] the one that asked for the microphone
+ * @property {AbortController} [listening] lets the microphone go
+ * @property {AbortController} [requests]
+ * @property {{target: Target | null}} [attempt] set once someone has begun to speak, or chosen a recording
+ * @property {LiveFrame} [live]
+ */
+
 const REST = { phonemes: [{ symbol: SILENCE, start: 0, end: 0.2 }] };
-const NOTHING = { clip: null, target: null, sounds: null, verdict: null, audio: null };
+/** @type {Shown} */
+const NOTHING = { clip: null, target: null, comparison: null, audio: null, madeFor: null };
 
 export class Viewer {
-  player;
-  /** The last reply, with the recording that it is for. */
-  loaded = NOTHING;
-  problem = null;
-  /** A shape that stays over the picture, whatever else is shown. */
+  /** @type {Target | null} For the next attempt. */
+  target = null;
+  /** The last reply. */
+  shown = NOTHING;
+  /** @type {Shape | null} Stays over the picture until the target changes. */
   kept = null;
   loudness = 0;
+  /** @type {Job | null} */
+  #job = null;
+  /** @type {{problem: Problem, again?: Job["again"]} | null} */
+  #failure = null;
+  /** @type {Opening} */
+  #opening = { input: null, play: false };
+  /** @type {Shape | null} */
+  #rest = null;
   #host;
-  #activity = null;
-  #task = null;
-  #listening = null;
-  #retry = null;
-  #restShape = null;
-  #liveShape = null;
-  #target = null;
-  #targetShape = null;
-  #paint = 0;
 
-  /** `host` has `service()`, `changed()` and `emit(type, detail)`. */
+  /** @param {Host} host */
   constructor(host) {
     this.#host = host;
     this.player = new Player(host.changed);
   }
 
+  /** @returns {State} */
   get state() {
-    return this.#activity ?? (this.player.playing ? "playing" : this.problem ? "error" : "ready");
+    return this.#job?.activity ?? (this.player.playing ? "playing" : this.problem ? "error" : "ready");
   }
 
-  get listening() {
-    return this.#listening?.signal.aborted === false;
+  get problem() {
+    return this.#failure?.problem ?? null;
   }
 
-  get target() {
-    return this.#target;
+  /** @returns {Target | null} The one on show. An attempt keeps the one that it was made for. */
+  get shownTarget() {
+    if (this.#job) return (this.#job.attempt ?? this).target;
+    return this.shown.audio ? this.shown.madeFor : this.target;
   }
 
   get shape() {
-    return this.#liveShape ?? this.loaded.clip?.shapeAt(this.player.time) ?? this.#restShape;
+    return this.#job?.live?.shape ?? this.shown.clip?.shapeAt(this.player.time) ?? this.#rest;
   }
 
   get overlay() {
-    const { clip, target } = this.loaded;
-    return this.kept ?? (clip ? target?.shapeAt(this.player.time) : this.#targetShape) ?? null;
+    const { clip, target } = this.shown;
+    return this.kept ?? (clip ? target?.shapeAt(this.player.time) : this.shownTarget?.shape) ?? null;
   }
 
-  /** Outside a comparison, a target is shown by its first sound. */
-  async setTarget(target) {
-    [this.#target, this.#targetShape] = [target, null];
-    this.loaded = { ...this.loaded, target: null, sounds: null, verdict: null };
-    this.#host.changed();
-    if (!target) return;
-    try {
-      const { clip } = await this.#host.service().shapes(target);
-      const { start, end } = clip.phones.find(({ symbol }) => symbol !== SILENCE) ?? {
-        start: 0,
-        end: clip.duration,
-      };
-      if (target === this.#target) this.#targetShape = clip.shapeAt((start + end) / 2);
-    } catch (error) {
-      if (target === this.#target && !this.problem) this.#fail(error, () => this.setTarget(target));
-    }
-    this.#host.changed();
+  /** Which control has the microphone, or is asking for it. */
+  get microphoneFor() {
+    return this.state === "loading" ? undefined : this.#job?.control;
   }
 
-  /** Without an input, the mouth at rest. */
-  async load(input) {
-    const clip = await this.#run(
-      "loading",
-      () => this.load(input),
-      async (signal) => {
-        this.#show(input ? await this.#host.service().shapes(input, this.#target, signal) : NOTHING, signal);
-        if (!input) await this.#loadRest(signal);
-        return this.loaded.clip;
-      },
-    );
-    // A first word that is refused should not leave the picture empty. Its error is the one to show.
-    if (!this.shape && this.problem?.code === "bad-input") this.#loadRest().catch(() => {});
-    return clip;
+  get nearness() {
+    return this.#job?.live?.nearness ?? null;
   }
 
-  async record(maxSeconds) {
-    const audio = await this.#run(
-      "asking",
-      () => this.record(maxSeconds),
-      async (signal) => {
-        const pieces = [];
-        let sampleRate;
-        await this.#listen("recording", signal, {
-          onOpen: (rate) => (sampleRate = rate),
-          onPiece: (piece) => {
-            pieces.push(piece);
-            if (pieces.length * piece.length >= maxSeconds * sampleRate) this.stop();
-          },
-        });
-        if (!pieces.length) return null;
-        if (!pieces.some((piece) => piece.some(Boolean))) throw new Problem("microphone-silent");
-        return wavFile(pieces, sampleRate);
-      },
-    );
-    if (!audio) return null;
-    this.#host.emit("vt-recording", { audio });
-    return this.load({ audio });
+  /** @type {(aim: Aim | null, opening: Opening) => void} */
+  reconnect(aim, opening) {
+    this.#rest = null;
+    this.aimAt(aim, opening, { insist: true });
+  }
+
+  /**
+   * A new target clears the last attempt, but interrupts no one who is speaking or being judged.
+   * @type {(aim: Aim | null, opening: Opening, options: {insist: boolean}) => void}
+   */
+  aimAt(aim, opening, { insist }) {
+    [this.target, this.kept, this.#opening] = [aim && new Target(aim), null, opening];
+    if (insist || !(this.#job?.attempt || this.#job?.control)) this.open();
+    this.#prepareTarget();
+  }
+
+  /** Shows what the attributes say. That is no attempt: it follows the target. */
+  open(opening = this.#opening) {
+    const { input, play } = (this.#opening = opening);
+    const again = () => this.open();
+    return this.#run({ activity: "loading", again, play }, (job) => this.#fetch(job, input, this.target));
+  }
+
+  /** @param {Input | null} input without one, the mouth goes to rest */
+  load(input, { play = false, target = this.target } = {}) {
+    const again = () => this.load(input, { play, target });
+    const attempt = input?.audio ? { target } : undefined;
+    return this.#run({ activity: "loading", again, play, attempt }, (job) => this.#fetch(job, input, target));
+  }
+
+  /** @param {number} maxSeconds */
+  record(maxSeconds, { play = false } = {}) {
+    const again = () => this.record(maxSeconds, { play });
+    return this.#run({ activity: "asking", again, play, control: "record" }, async (job) => {
+      const tape = new Tape(maxSeconds);
+      await this.#listen(job, "recording", (piece, sampleRate) => tape.add(piece, sampleRate) || this.stop());
+      const [audio, target] = [tape.file(), job.attempt?.target ?? null];
+      if (!audio || job !== this.#job) return null;
+      [job.activity, job.again] = ["loading", () => this.load({ audio }, { play, target })];
+      this.#host.changed();
+      this.#host.emit("vt-recording", { audio, madeFor: target?.aim ?? null });
+      return this.#fetch(job, { audio }, target);
+    });
   }
 
   async goLive() {
-    await this.#run(
-      "asking",
-      () => this.goLive(),
-      async (signal) => {
-        let stream, problem;
-        const listeners = {
-          onShape: (shape) => {
-            if (signal.aborted) return;
-            this.#liveShape = shape;
-            this.#changeAtNextPaint();
-          },
-          onProblem: (cause) => {
-            problem ??= cause;
-            if (!signal.aborted) this.stop();
-          },
-        };
-        await this.#listen("live", signal, {
-          onOpen: (rate) => (stream = new Stream(this.#host.service(), rate, listeners)),
-          onPiece: (piece) => stream.send(piece),
-        }).finally(() => stream?.close());
-        if (problem) throw problem;
-      },
-    );
+    await this.#run({ activity: "asking", again: () => this.goLive(), control: "live" }, (job) => {
+      const stream = new Stream(this.#host.service, (frame) => {
+        job.live = frame;
+        this.#host.changedByNextPaint();
+      });
+      const listening = this.#listen(job, "live", (piece, sampleRate) =>
+        stream.send(piece, sampleRate, this.target?.sound ?? null),
+      );
+      return Promise.race([listening.then(() => null), stream.failure]).finally(() => stream.close());
+    });
   }
 
   /** Ends a recording, which is then shown, or the live view. */
   stop() {
-    if (this.#activity === "asking") this.cancel();
-    this.#listening?.abort();
+    if (this.#job?.activity === "asking") this.cancel();
+    this.#job?.listening?.abort();
   }
 
   /** Drops whatever is under way. */
   cancel() {
-    this.#task?.abort();
-    this.#listening?.abort();
-    this.#activity = this.#liveShape = null;
+    this.#job?.requests?.abort();
+    this.#job?.listening?.abort();
+    this.#job = null;
     this.player.pause();
+    this.#host.changed();
+  }
+
+  /** @param {boolean} keep */
+  keepShape(keep) {
+    this.kept = keep ? this.shape : null;
     this.#host.changed();
   }
 
   /** Repeats what failed. A recording is sent again, not made again. */
   async retry() {
-    if (!this.problem) return null;
-    this.problem = null;
-    if (!this.#targetShape) this.setTarget(this.#target);
-    return (await this.#retry()) ?? null;
+    const failure = this.#failure;
+    if (!failure) return null;
+    this.#failure = null;
+    this.#prepareTarget();
+    return (await failure.again?.()) ?? null;
   }
 
-  /** One task runs at a time, and a new one cancels the last. Gives null if it fails or is cancelled. */
-  async #run(activity, retry, task) {
+  /**
+   * Gives null if the job fails or is dropped.
+   * @type {(job: Job, steps: (job: Job) => Promise<Shown["clip"]>) => Promise<Shown["clip"]>}
+   */
+  async #run(job, steps) {
     this.cancel();
-    const { signal } = (this.#task = new AbortController());
-    [this.#activity, this.problem] = [activity, null];
+    [this.#job, this.#failure] = [job, null];
     try {
-      const result = await task(signal);
-      return signal.aborted ? null : result;
+      const result = await steps(job);
+      if (job !== this.#job) return null;
+      this.cancel();
+      if (job.play && result) this.player.play();
+      return result;
     } catch (error) {
-      if (!signal.aborted) this.#fail(error, retry);
+      if (job !== this.#job) return null;
+      this.cancel();
+      // What was on show before would pass for the result of what failed.
+      if (job.activity === "loading" && this.shown.clip) this.#show(NOTHING);
+      if (!this.#job) this.#fail(error, job.again);
       return null;
-    } finally {
-      if (!signal.aborted) this.cancel();
     }
   }
 
-  async #loadRest(signal) {
-    const { clip } = await this.#host.service().shapes(REST, null, signal);
-    this.#restShape = clip.shapeAt(clip.duration / 2);
-    this.#host.changed();
-  }
-
-  #listen(activity, signal, { onOpen, onPiece }) {
-    this.#listening = new AbortController();
-    return listen(this.#listening.signal, {
-      onOpen: (sampleRate) => {
-        this.#activity = activity;
-        this.#show(NOTHING, signal);
-        onOpen(sampleRate);
-      },
-      onPiece: (piece) => {
-        this.loudness = loudness(piece);
-        onPiece(piece);
-        this.#changeAtNextPaint();
-      },
+  /** @type {(job: Job, input: Input | null, target: Target | null) => Promise<Shown["clip"]>} */
+  async #fetch(job, input, target) {
+    if (job !== this.#job) return null;
+    const { signal } = (job.requests = new AbortController());
+    if (!input) {
+      this.#show(NOTHING);
+      await this.#fetchRest(signal);
+      return null;
+    }
+    const reply = await this.#host.service.shapes(input, target?.fields, signal).finally(() => {
+      // The mouth needs a shape to go back to, but a failure to get that is not this input's.
+      if (!signal.aborted) this.#fetchRest().catch(() => {});
     });
-  }
-
-  /** A slow device skips frames, and so does not fall behind the voice. */
-  #changeAtNextPaint() {
-    if (this.#paint) return;
-    this.#paint = requestAnimationFrame(() => {
-      this.#paint = 0;
-      this.#host.changed();
-    });
-  }
-
-  #show(loaded, signal) {
     signal.throwIfAborted();
-    const { clip, target, sounds, verdict, audio } = (this.loaded = loaded);
-    this.#restShape ??= clip?.shapeAt(0);
-    this.player.load(clip?.duration ?? 0, audio);
-    this.#host.changed();
-    this.#host.emit("vt-load", { clip, target, sounds, verdict });
+    this.#show({ ...reply, madeFor: reply.comparison && target });
+    return reply.clip;
   }
 
-  #fail(error, retry) {
+  /** @param {AbortSignal} [signal] */
+  async #fetchRest(signal) {
+    if (this.#rest) return;
+    const { clip } = await this.#host.service.shapes(REST, null, signal);
+    this.#rest = clip.shapeAt(clip.duration / 2);
+    this.#host.changed();
+  }
+
+  async #prepareTarget() {
+    const { target } = this;
+    try {
+      await target?.prepare(this.#host.service);
+    } catch (error) {
+      if (target === this.target && !this.problem) this.#fail(error);
+    }
+    this.#host.changed();
+  }
+
+  /** @type {(job: Job, activity: Job["activity"], onPiece: (piece: Piece, sampleRate: number) => void) => Promise<void>} */
+  #listen(job, activity, onPiece) {
+    return listen((job.listening = new AbortController()).signal, {
+      onOpen: () => {
+        job.activity = activity;
+        if (activity === "recording") job.attempt = { target: this.target };
+        this.#show(NOTHING);
+      },
+      onPiece: (piece, sampleRate) => {
+        this.loudness = loudness(piece);
+        onPiece(piece, sampleRate);
+        this.#host.changedByNextPaint();
+      },
+    });
+  }
+
+  /** @param {Shown} shown */
+  #show(shown) {
+    const { clip, target, comparison, audio, madeFor } = (this.shown = shown);
+    const { sounds = null, verdict = null } = comparison ?? {};
+    this.player.load(clip, audio);
+    this.#host.changed();
+    this.#host.emit("vt-load", { clip, target, sounds, verdict, comparison, madeFor: madeFor?.aim ?? null });
+  }
+
+  /** @type {(error: any, again?: Job["again"]) => void} */
+  #fail(error, again) {
     if (!(error instanceof Problem)) reportError(error);
-    this.problem = error instanceof Problem ? error : new Problem("unexpected", error.message);
-    this.#retry = retry;
-    this.#host.emit("vt-error", { code: this.problem.code, message: this.problem.message });
+    const problem = error instanceof Problem ? error : new Problem("unexpected", error.message);
+    const known = problem.message === this.problem?.message;
+    this.#failure = { problem, again };
+    this.#host.changed();
+    if (!known) this.#host.emit("vt-error", { code: problem.code, message: problem.message });
   }
 }

@@ -66,9 +66,83 @@ export interface Sound extends Phone {
   /** Each tract variable in millimetres, attempt minus target. */
   differences: Record<string, number>;
   cue: string | null;
+  process: string | null;
+  /** Its index in `words`. */
+  word: number;
+  letters: string;
+  /** Of its letters in the word's text, in code points. */
+  span: [start: number, end: number];
+  position: "initial" | "medial" | "final";
+  in_focus: boolean;
+}
+
+/** A sound that the target lacks. */
+export interface Extra {
+  heard: string;
+  start: number;
+  end: number;
+  word: number;
+  /** How many of `sounds` come before it. */
+  after: number;
+  process: string | null;
+  cue: string;
 }
 
 export type Verdict = Sound["verdict"] | "no_speech" | "other_words";
+
+/** One saying of the whole target. */
+export interface Saying {
+  verdict: Verdict;
+  words: { text: string; start: number; end: number; verdict: Sound["verdict"] }[];
+  sounds: Sound[];
+  extra: Extra[];
+}
+
+export interface Tally {
+  right: number;
+  wrong: number;
+  unsure: number;
+  percent_correct: number | null;
+}
+
+export interface SoundSummary extends Tally {
+  symbol: string;
+  position: Sound["position"];
+  heard: Record<string, number>;
+  processes: Record<string, number>;
+  words_wrong: string[];
+}
+
+/** The reply of `/compare`, without its shapes. The fields of a saying are those of the last trial. */
+export interface Comparison extends Saying {
+  trials: (Saying & { start: number; end: number })[];
+  summary: {
+    trials: number;
+    trials_right: number;
+    percent_trials_right: number | null;
+    percent_consonants_correct: number | null;
+    consonants: Tally;
+    processes: Record<string, number>;
+    by_sound: SoundSummary[];
+  };
+  chosen?: { text: string; probability: number };
+  choices?: { text: string; probability: number }[];
+}
+
+/** What an attempt is judged against: the target attributes, as they were when it began. */
+export interface Aim {
+  text: string | null;
+  phonemes: string | null;
+  /** From `target-src`. */
+  audio: string | null;
+  choices: string | null;
+  focus: string | null;
+  accept: string | null;
+  dialect: string | null;
+}
+
+/** Replacements for the words in `panel/english.js`. A text may hold its values as `{name}`. */
+export type Wording = Record<string, string | ((values: any) => string)>;
 
 /** What the picture shows now. */
 export interface Frame {
@@ -79,6 +153,8 @@ export interface Frame {
   voiced: boolean | null;
   nasal: boolean;
   unsure: boolean;
+  /** In the live view, from 0 to 1: how near the voice is to the target's sound. Null in silence. */
+  nearness: number | null;
 }
 
 export type State = "loading" | "ready" | "playing" | "asking" | "recording" | "live" | "error";
@@ -99,10 +175,17 @@ export type ErrorCode =
 
 export interface VocalTractEvents {
   /** `clip` is null when the mouth goes back to rest. The others come from a comparison. */
-  "vt-load": CustomEvent<{ clip: Clip | null; target: Clip | null; sounds: Sound[] | null; verdict: Verdict | null }>;
+  "vt-load": CustomEvent<{
+    clip: Clip | null;
+    target: Clip | null;
+    sounds: Sound[] | null;
+    verdict: Verdict | null;
+    comparison: Comparison | null;
+    madeFor: Aim | null;
+  }>;
   "vt-frame": CustomEvent<Frame>;
   "vt-state": CustomEvent<{ state: State }>;
-  "vt-recording": CustomEvent<{ audio: Blob }>;
+  "vt-recording": CustomEvent<{ audio: Blob; madeFor: Aim | null }>;
   "vt-error": CustomEvent<{ code: ErrorCode; message: string }>;
 }
 
@@ -116,6 +199,10 @@ export interface VocalTractProperties {
   target: string | null;
   targetPhonemes: string | null;
   targetSrc: string | null;
+  choices: string | null;
+  /** The `focus` attribute. `focus()` is every element's method. */
+  targetFocus: string | null;
+  accept: string | null;
   audioModel: string | null;
   phonemeModel: string | null;
   liveModel: string | null;
@@ -128,6 +215,8 @@ export interface VocalTractProperties {
   closeup: boolean;
   speed: number;
   maxSeconds: number;
+  /** An object, or its JSON. It is not reflected. */
+  wording: Wording | string | null;
 }
 
 export interface VocalTract extends VocalTractProperties {}

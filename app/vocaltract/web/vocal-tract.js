@@ -1,44 +1,49 @@
-// @ts-nocheck
-/** The `<vocal-tract>` element: its attributes, methods and events. */
+/** The `<vocal-tract>` element: its attributes, methods and events. `viewer.js` has its state. */
 
+import {
+  ALIASES,
+  ATTRIBUTES,
+  CONNECTION,
+  INPUT,
+  propertyName,
+  reflectAttributes,
+  TARGET,
+} from "./attributes.js";
 import { Panel } from "./panel/panel.js";
+import { attachHydratedHandler } from "./react.js";
 import { Service } from "./service.js";
 import { Viewer } from "./viewer.js";
 
-const INPUT = ["src", "text", "phonemes"];
-const TARGET = ["target-src", "target", "target-phonemes"];
-const CONNECTION = ["server", "audio-model", "phoneme-model", "live-model", "dialect"];
-const STRINGS = [...INPUT, ...TARGET, ...CONNECTION, "token", "controls", "strictness"];
-const FLAGS = ["autoplay", "loop", "mirror", "closeup"];
-const NUMBERS = {
-  speed: { initial: 1, least: 0.125, most: 2 },
-  "max-seconds": { initial: 30, least: 0.5, most: Infinity },
-};
-const ATTRIBUTES = [...STRINGS, ...FLAGS, ...Object.keys(NUMBERS)];
-
-const propertyName = (attribute) => attribute.replace(/-(.)/g, (_, letter) => letter.toUpperCase());
+/** @import * as Api from "./vocal-tract.js" */
 
 export class VocalTract extends HTMLElement {
-  static observedAttributes = ATTRIBUTES;
+  static observedAttributes = [...ATTRIBUTES, ...ALIASES.keys(), "wording"];
 
+  /** Itself, typed with the properties that `reflectAttributes` adds. */
+  #self = /** @type {Api.VocalTract} */ (/** @type {unknown} */ (this));
   #viewer = new Viewer({
-    service: () => new Service(this),
+    service: new Service(this.#self),
     changed: () => this.#changed(),
+    changedByNextPaint: () => this.#changedByNextPaint(),
     emit: (type, detail) => this.#emit(type, detail),
   });
-  #panel = new Panel(this, this.#viewer);
+  #panel = new Panel(this.#self, this.#viewer);
+  /** @type {Api.Wording | null} */
+  #wording = null;
   // All of them at first, so that the element loads once it is in a page.
   #changedAttributes = new Set(ATTRIBUTES);
   #renderDue = false;
+  #paintDue = false;
 
   connectedCallback() {
     // A property that was set before this module loaded hides the accessor of the same name.
-    for (const name of ATTRIBUTES.map(propertyName).filter((name) => Object.hasOwn(this, name))) {
-      const value = this[name];
-      delete this[name];
-      this[name] = value;
+    for (const name of [...ATTRIBUTES.map(propertyName), "wording"]) {
+      if (!Object.hasOwn(this, name)) continue;
+      const value = Reflect.get(this, name);
+      Reflect.deleteProperty(this, name);
+      Reflect.set(this, name, value);
     }
-    if (this.clip) this.#viewer.player.load(this.clip.duration, this.audio);
+    if (this.clip) this.#viewer.player.load(this.clip, this.audio);
     queueMicrotask(() => this.#applyAttributes());
   }
 
@@ -47,13 +52,18 @@ export class VocalTract extends HTMLElement {
     if (this.state === "loading") this.#changedAttributes.add("src");
     this.#viewer.cancel();
     // The player's address for a recording would keep it in memory for as long as the page lives.
-    this.#viewer.player.load(0, null);
+    this.#viewer.player.load(null, null);
   }
 
+  /** @type {(name: string, before: string | null, now: string | null) => void} */
   attributeChangedCallback(name, before, now) {
     if (before === now) return;
-    this.#changedAttributes.add(name);
-    queueMicrotask(() => this.#applyAttributes());
+    if (name === "wording" || ALIASES.has(name)) {
+      Reflect.set(this, propertyName(ALIASES.get(name) ?? name), now);
+    } else {
+      this.#changedAttributes.add(name);
+      queueMicrotask(() => this.#applyAttributes());
+    }
   }
 
   get state() {
@@ -61,11 +71,11 @@ export class VocalTract extends HTMLElement {
   }
 
   get clip() {
-    return this.#viewer.loaded.clip;
+    return this.#viewer.shown.clip;
   }
 
   get audio() {
-    return this.#viewer.loaded.audio ?? null;
+    return this.#viewer.shown.audio;
   }
 
   get currentTime() {
@@ -76,12 +86,25 @@ export class VocalTract extends HTMLElement {
     this.#viewer.player.seek(Number(time) || 0);
   }
 
+  /** @returns {Api.Wording | null} */
+  get wording() {
+    return this.#wording;
+  }
+
+  /** @param {Api.Wording | string | null} wording */
+  set wording(wording) {
+    this.#wording = (typeof wording === "string" ? JSON.parse(wording || "null") : wording) ?? null;
+    this.#panel.reword(this.#wording);
+    this.#changed();
+  }
+
+  /** @param {Api.Input | null} [input] */
   load(input) {
-    return this.#settled().load(input);
+    return this.#settled().load(input ?? null);
   }
 
   record() {
-    return this.#settled().record(this.maxSeconds);
+    return this.#settled().record(this.#self.maxSeconds);
   }
 
   goLive() {
@@ -96,6 +119,7 @@ export class VocalTract extends HTMLElement {
     return this.#viewer.retry();
   }
 
+  /** @param {number} [until] */
   play(until) {
     this.#settled().player.play(until);
   }
@@ -113,8 +137,7 @@ export class VocalTract extends HTMLElement {
   }
 
   keepShape(keep = true) {
-    this.#viewer.kept = keep ? this.#viewer.shape : null;
-    this.#changed();
+    this.#settled().keepShape(keep);
   }
 
   picture(size = 1200) {
@@ -131,23 +154,31 @@ export class VocalTract extends HTMLElement {
   #applyAttributes() {
     if (!this.isConnected || !this.#changedAttributes.size) return;
     const [viewer, names] = [this.#viewer, this.#changedAttributes];
-    const changed = (...groups) => groups.flat().some((name) => names.has(name));
+    const changed = (/** @type {string[]} */ group) => group.some((name) => names.has(name));
     this.#changedAttributes = new Set();
-    viewer.player.loop = this.loop;
-    viewer.player.setSpeed(this.speed);
-    if (changed(TARGET, CONNECTION)) viewer.setTarget(this.#input(TARGET));
-    // An earlier attempt is never judged against a new target, but the microphone stays open for one.
-    if (changed(INPUT, CONNECTION) || (changed(TARGET) && !viewer.listening)) {
-      viewer.load(this.#input(INPUT)).then((clip) => clip && this.autoplay && this.play());
-    } else if (changed("token") && viewer.problem?.code === "unauthorized") {
-      viewer.retry().then((clip) => clip && this.autoplay && this.play());
-    }
+    viewer.player.loop = this.#self.loop;
+    viewer.player.setSpeed(this.#self.speed);
+    const [audio, text, phonemes] = this.#read(INPUT);
+    const input = audio || text || phonemes ? { audio, text, phonemes } : null;
+    const opening = { input, play: this.#self.autoplay };
+    if (changed(CONNECTION)) viewer.reconnect(this.#aim(), opening);
+    else if (changed(TARGET)) viewer.aimAt(this.#aim(), opening, { insist: names.has("src") });
+    else if (changed(INPUT)) viewer.open(opening);
+    else if (names.has("token") && viewer.problem?.code === "unauthorized") viewer.retry();
     this.#changed();
   }
 
-  #input(attributes) {
-    const [audio, text, phonemes] = attributes.map((name) => this.getAttribute(name)?.trim() || null);
-    return audio || text || phonemes ? { audio, text, phonemes } : null;
+  /** @param {string[]} attributes */
+  #read(attributes) {
+    return attributes.map((name) => this.getAttribute(name)?.trim() || null);
+  }
+
+  /** @returns {Api.Aim | null} */
+  #aim() {
+    const [audio, text, phonemes, choices, focus, accept, dialect] = this.#read(TARGET);
+    return audio || text || phonemes || choices
+      ? Object.freeze({ audio, text, phonemes, choices, focus, accept, dialect })
+      : null;
   }
 
   #changed() {
@@ -156,37 +187,32 @@ export class VocalTract extends HTMLElement {
     queueMicrotask(() => this.#render());
   }
 
+  /** A slow device skips frames, and so does not fall behind the voice. */
+  #changedByNextPaint() {
+    if (this.#paintDue) return;
+    this.#paintDue = true;
+    requestAnimationFrame(() => {
+      this.#paintDue = false;
+      this.#changed();
+    });
+  }
+
   #render() {
+    this.#applyAttributes();
     this.#renderDue = false;
     const frame = this.#panel.render();
     if (frame) this.#emit("vt-frame", frame);
-    if (this.getAttribute("state") !== this.state) {
-      this.setAttribute("state", this.state);
-      this.#emit("vt-state", { state: this.state });
-    }
+    if (this.getAttribute("state") === this.state) return;
+    this.setAttribute("state", this.state);
+    this.#emit("vt-state", { state: this.state });
   }
 
+  /** @type {(type: string, detail: object) => void} */
   #emit(type, detail) {
+    attachHydratedHandler(this, type);
     this.dispatchEvent(new CustomEvent(type, { detail, bubbles: true, composed: true }));
-  }
-
-  static {
-    for (const name of ATTRIBUTES) {
-      Object.defineProperty(this.prototype, propertyName(name), {
-        get() {
-          if (FLAGS.includes(name)) return this.hasAttribute(name);
-          if (STRINGS.includes(name)) return this.getAttribute(name);
-          const { initial, least, most } = NUMBERS[name];
-          return Math.max(least, Math.min(Number(this.getAttribute(name)) || initial, most));
-        },
-        set(value) {
-          if (FLAGS.includes(name)) this.toggleAttribute(name, Boolean(value) || value === "");
-          else if (value == null) this.removeAttribute(name);
-          else this.setAttribute(name, value);
-        },
-      });
-    }
   }
 }
 
+reflectAttributes(VocalTract.prototype);
 if (!customElements.get("vocal-tract")) customElements.define("vocal-tract", VocalTract);

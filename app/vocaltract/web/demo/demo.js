@@ -1,26 +1,24 @@
-// @ts-nocheck
 /** The demo page. It drives the element as any host page would. */
 
 import { typedInput } from "../panel/wording.js";
 import { Service } from "../service.js";
-import "../vocal-tract.js";
-import { comparisonTable } from "./comparison.js";
+import { VocalTract } from "../vocal-tract.js";
 import { connectMriForm } from "./mri.js";
+import { find } from "./page.js";
 import { Plots } from "./plots.js";
 import { soundChart } from "./sound-chart.js";
+import { WordList } from "./word-list.js";
 
-const find = (selector) => document.querySelector(selector);
-const tract = find("vocal-tract");
-const plots = new Plots(find("#plots"), (time) => {
+const tract = find("vocal-tract", VocalTract);
+const [word, file, token] = ["#target-word", "#target-file", "#token"].map((id) =>
+  find(id, HTMLInputElement),
+);
+const plots = new Plots(find("#plots"), find("#millimetres"), (time) => {
   tract.pause();
   tract.currentTime = time;
 });
 
-tract.addEventListener("vt-load", ({ detail: { clip, target, sounds } }) => {
-  plots.show(clip, target);
-  find("#comparison").hidden = !sounds;
-  find("#comparison").replaceChildren(sounds ? comparisonTable(sounds) : "");
-});
+tract.addEventListener("vt-load", ({ detail: { clip, target } }) => plots.show(clip, target));
 tract.addEventListener("vt-frame", ({ detail }) => plots.moveCursor(detail.time));
 tract.addEventListener("vt-error", ({ detail }) => {
   if (detail.code === "unauthorized") find("#access").hidden = false;
@@ -28,12 +26,14 @@ tract.addEventListener("vt-error", ({ detail }) => {
 
 find("#access").addEventListener("submit", (event) => {
   event.preventDefault();
-  tract.token = find("#token").value.trim();
+  tract.token = token.value;
   find("#access").hidden = true;
 });
 
 // On a narrow screen the head is above the part of the page that was used.
-const revealHead = () => tract.scrollIntoView({ block: "nearest" });
+function revealHead() {
+  if (tract.getBoundingClientRect().top < 0) find("#exercise").scrollIntoView();
+}
 
 find("#chart").append(
   ...soundChart(async (phonemes, holdAt) => {
@@ -42,31 +42,44 @@ find("#chart").append(
   }),
 );
 
+const list = new WordList(tract, revealHead);
+const dialect = find("#dialect", HTMLSelectElement);
+dialect.addEventListener("change", () => (tract.dialect = dialect.value === "en-GB" ? "en-GB" : null));
+addEventListener("beforeprint", () => {
+  find("#date").textContent = new Date().toLocaleDateString(undefined, { dateStyle: "long" });
+});
+
+/** @type {Blob | null} */
 let attempt = null;
 
-/** The recording on show, if there is one, is compared with the new target. */
-function setTarget({ text = null, phonemes = null, file = null }) {
+/**
+ * The recording on show, if there is one, is compared with the new target.
+ * @param {{text?: string | null, phonemes?: string | null, recording?: File}} target
+ */
+function setTarget({ text = null, phonemes = null, recording }) {
   // A mistyped target must not cost the recording.
   attempt = tract.audio ?? (tract.state === "error" ? attempt : null);
-  URL.revokeObjectURL(tract.targetSrc);
-  const targetSrc = file && URL.createObjectURL(file);
-  Object.assign(tract, { text: null, target: text, targetPhonemes: phonemes, targetSrc });
-  if (attempt) tract.load({ audio: attempt });
+  const idle = ["ready", "playing", "error"].includes(tract.state);
+  list.pause();
+  URL.revokeObjectURL(tract.targetSrc ?? "");
+  const targetSrc = recording && URL.createObjectURL(recording);
+  Object.assign(tract, { text: null, target: text, targetPhonemes: phonemes, targetSrc, targetFocus: null });
+  if (attempt && idle) tract.load({ audio: attempt });
   revealHead();
 }
 
 find("#target").addEventListener("submit", (event) => {
   event.preventDefault();
-  find("#target-file").value = "";
-  setTarget(typedInput(find("#target-word").value));
+  file.value = "";
+  setTarget(typedInput(word.value));
 });
 find("#target").addEventListener("reset", () => {
-  find("#target-file").value = "";
+  file.value = "";
   setTarget({});
 });
-find("#target-file").addEventListener("change", ({ target }) => {
-  find("#target-word").value = "";
-  setTarget({ file: target.files[0] });
+file.addEventListener("change", () => {
+  word.value = "";
+  setTarget({ recording: file.files?.[0] });
 });
 
 connectMriForm(find("#mri"), find("#labels"), () => new Service(tract));

@@ -1,12 +1,13 @@
 /**
  * What no model gives, and stand-ins for what a model may lack. The face is to the left, y is up, the
- * origin is the front of the alveolar ridge, and the throat's rear wall is at x = DEPTH.
+ * origin is the front of the alveolar ridge, and the throat's rear wall is at x = 75.
  */
 
 import { curve } from "./lines.js";
 
-export const DEPTH = 75;
+/** @import { Lines } from "./lines.js" */
 
+/** @type {Lines} */
 export const STAND_INS = {
   nose: curve("-6,49 -15,42 -24,34 -26,27 -21,22 -14,19 -12,13"),
   hard_palate: curve("0,0 7,2 15,6 24,10 33,9 41,7"),
@@ -19,6 +20,11 @@ export const STAND_INS = {
   epiglottis: curve("61,-64 64,-55 65,-40"),
   arytenoid_cartilage: curve("75,-67 68,-65 69,-54 77,-52"),
   vocal_folds: curve("62,-67 71,-68"),
+  tongue: curve("65,-40 62,-25 50,-13 37,-3 17,-2 4,-8 5,-20"),
+  upper_lip: curve("-13,13 -14,10 -15,6 -14,3 -10,0 -6,0 -4,3"),
+  lower_lip: curve("1,-18 -2,-13 -5,-8 -11,-5 -16,-8 -15,-14 -11,-20"),
+  pharyngeal_wall: curve("78,-49 77,-38 77,-27 78,-16 78,-3 77,7 75,18"),
+  velum: curve("45,8 53,8 61,7 69,4 73,-1 74,-7 73,-13"),
 };
 
 /** These move with the tip of the nose, and so does `FACE`. */

@@ -68,7 +68,7 @@ export class Picture {
     const reading = readFrame(parts, this.#anatomy, shape);
     const data = regions(parts, reading);
     for (const [name, element] of this.#paths) element.setAttribute("d", data[name.split(" ")[0]]);
-    const lines = overlay ? targetLines(this.#anatomy.parts(overlay)) : "";
+    const lines = overlay ? targetLines(this.#anatomy.parts(overlay), overlay.contours) : "";
     for (const element of this.#target) element.setAttribute("d", lines);
 
     const strength = FAINTEST + (1 - FAINTEST) * reading.trust;

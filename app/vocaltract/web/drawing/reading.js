@@ -50,17 +50,21 @@ function contacts(shape, parts, anatomy) {
     .map(([name, places]) => ({ name, places }));
 }
 
+/** A stand-in for either part says nothing of the nose. */
+export const showsNasalAir = ({ contours }) => "velum" in contours && "pharyngeal_wall" in contours;
+
 /** `voicing`, `nasal` and `trust` run from 0 to 1. */
 export function readFrame(parts, anatomy, shape) {
   const { voicing, confidence } = shape;
   const port = velarPort(parts);
   const voice = ramp(voicing ?? 0, 0.35, 0.65);
+  const open = showsNasalAir(shape) ? ramp(anatomy.millimetres(port.gap), PORT_SHUT, PORT_OPEN) : 0;
   return {
     port,
     contacts: contacts(shape, parts, anatomy),
     voicing: voice,
     // The velum also hangs open at rest, when no sound comes through it.
-    nasal: ramp(anatomy.millimetres(port.gap), PORT_SHUT, PORT_OPEN) * (voicing == null ? 1 : voice),
+    nasal: open * (voicing == null ? 1 : voice),
     trust: ramp(confidence ?? 1, DOUBTFUL, TRUSTED),
   };
 }

@@ -169,8 +169,16 @@ export function regions(parts, { port, contacts }) {
   };
 }
 
-export function targetLines({ tongue, upper_lip, lower_lip, velum }) {
-  return [tongue, upper_lip.slice(7), lower_lip.slice(6), velum.slice(5, -5)]
-    .map((line) => path(line))
+/** Only of the parts that the model has, which are those in `contours`. */
+export function targetLines({ tongue, upper_lip, lower_lip, velum }, contours) {
+  const lines = {
+    tongue,
+    upper_lip: upper_lip.slice(7),
+    lower_lip: lower_lip.slice(6),
+    velum: velum.slice(5, -5),
+  };
+  return Object.keys(lines)
+    .filter((name) => name in contours)
+    .map((name) => path(lines[name]))
     .join("");
 }

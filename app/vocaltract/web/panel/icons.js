@@ -1,8 +1,8 @@
-// @ts-nocheck
 /** Line icons on a 24-unit square, and buttons that carry them. */
 
 import { html, svg } from "../dom.js";
 
+/** @type {Record<string, string>} */
 const ICONS = {
   play: "M8 5v14l11-7z",
   pause: "M8 5v14M16 5v14",
@@ -21,10 +21,13 @@ const ICONS = {
   nasal: "M21 12h-2M15 12h-2M9 12H3M8 7l-5 5 5 5",
   target: "M2 12h3M10 12h4M19 12h3",
   right: "M5 13l5 5 9-11",
-  wrong: "M6 6l12 12M18 6L6 18",
+  wrong: "M19 12a7 7 0 1 1-2.5-5.4M17 3v4.5h-4.5",
+  omission: "M5 12h14",
+  extra: "M5 12h14M12 5v14",
   unsure: "M8 9a4 4 0 1 1 6 3.5q-2 1-2 3M12 20v.1",
 };
 
+/** @param {string} name */
 export function icon(name) {
   return svg(
     "svg",
@@ -33,16 +36,21 @@ export function icon(name) {
   );
 }
 
-export function button(name, label, click, { worded = false } = {}) {
-  const element = html("button", { type: "button", part: "button", class: worded ? "worded" : "", click });
-  relabel(element, name, label);
-  return element;
+/**
+ * Without an icon or a name until `relabel` gives them.
+ * @param {(event: MouseEvent) => unknown} click
+ * @param {Record<string, string>} [attributes] with the class `worded`, its name is written on it
+ */
+export function button(click, attributes = {}) {
+  return html("button", { type: "button", part: "button", click, ...attributes });
 }
 
-export function relabel(element, name, label) {
-  if (element.getAttribute("aria-label") === label) return;
+/** @type {(element: HTMLButtonElement, iconName: string, label: string) => void} */
+export function relabel(element, iconName, label) {
+  if (element.getAttribute("aria-label") === label && element.dataset.icon === iconName) return;
   const worded = element.classList.contains("worded");
   element.setAttribute("aria-label", label);
+  element.dataset.icon = iconName;
   if (!worded) element.title = label;
-  element.replaceChildren(icon(name), worded ? label : "");
+  element.replaceChildren(icon(iconName), worded ? label : "");
 }

@@ -1,21 +1,27 @@
-// @ts-nocheck
 /** The element's shadow tree: the picture, and the controls around it. */
 
+import { SILENCE } from "../clip.js";
 import { html, setText } from "../dom.js";
 import { PICTURE_STYLE } from "../drawing/colours.js";
 import { Picture } from "../drawing/picture.js";
+import { showsNasalAir } from "../drawing/reading.js";
 import { snapshot } from "../drawing/snapshot.js";
-import { SILENCE } from "../viewer.js";
-import { button, icon } from "./icons.js";
-import { Signs, Verdicts } from "./signs.js";
+import { Feedback } from "./feedback.js";
+import { FEEDBACK_STYLE } from "./feedback-style.js";
+import { button, icon, relabel } from "./icons.js";
+import { Signs } from "./signs.js";
 import { Sources } from "./sources.js";
 import { PANEL_STYLE } from "./style.js";
 import { togglePlay, Transport } from "./transport.js";
-import { frameDescription, stateDescription, targetName } from "./wording.js";
+import { frameDescription, speaker, targetName } from "./wording.js";
+
+/** @import { Viewer } from "../viewer.js" */
+/** @import { Frame, VocalTract, Wording } from "../vocal-tract.js" */
 
 const sheet = new CSSStyleSheet();
-sheet.replaceSync(PICTURE_STYLE + PANEL_STYLE);
+sheet.replaceSync(PICTURE_STYLE + PANEL_STYLE + FEEDBACK_STYLE);
 
+/** @type {Record<string, (tract: VocalTract) => void>} */
 const KEYS = {
   " ": togglePlay,
   ArrowLeft: (tract) => tract.step(-1),
@@ -23,7 +29,17 @@ const KEYS = {
   Home: (tract) => tract.step(-Infinity),
   End: (tract) => tract.step(Infinity),
 };
-const AT_REST = { phone: null, contacts: [], voiced: false, nasal: false, unsure: false };
+/** @type {Frame} */
+const BLANK = {
+  time: 0,
+  phone: null,
+  contours: {},
+  contacts: [],
+  voiced: false,
+  nasal: false,
+  unsure: false,
+  nearness: null,
+};
 
 export class Panel {
   #tract;
@@ -31,93 +47,106 @@ export class Panel {
   #root;
   #transport;
   #sources;
-  #verdicts;
+  #feedback;
   #signs = new Signs();
   #picture = new Picture();
+  #say = speaker(null);
+  /** @type {unknown[]} */
   #drawn = [];
-  #frame = AT_REST;
+  #frame = BLANK;
   #tools = {
-    closeup: button("closeup", "Close-up", () => (this.#tract.closeup = !this.#tract.closeup)),
-    mirror: button("mirror", "Mirror", () => (this.#tract.mirror = !this.#tract.mirror)),
-    keep: button("keep", "Keep this shape as the target", () => this.#tract.keepShape(!this.#viewer.kept)),
-    save: button("save", "Save a picture", () => this.#save()),
+    closeup: button(() => (this.#tract.closeup = !this.#tract.closeup)),
+    mirror: button(() => (this.#tract.mirror = !this.#tract.mirror)),
+    keep: button(() => this.#tract.keepShape(!this.#viewer.kept)),
+    save: button(() => this.#save()),
   };
   #targetNote = html("p", { class: "note" }, icon("target"), html("span"));
-  #doubtNote = html("p", { class: "note" }, icon("unsure"), "Not sure");
-  #meter = html("meter", { "aria-label": "Microphone level" });
-  #status = html("span", { role: "status" });
-  #narration = html("p", { class: "unseen", "aria-live": "polite" });
-  #message = html("span", { role: "alert" });
-  #retry = html("button", { type: "button", part: "button", click: () => this.#tryAgain() }, "Try again");
-  #problem = html("div", { class: "problem", part: "problem" }, this.#message, this.#retry);
+  #doubtNote = html("p", { class: "note" }, icon("unsure"), html("span"));
+  #narration = html("p", { class: "unseen narration", "aria-live": "polite" });
 
+  /**
+   * @param {VocalTract} tract
+   * @param {Viewer} viewer
+   */
   constructor(tract, viewer) {
-    [this.#tract, this.#viewer] = [tract, viewer];
-    [this.#transport, this.#sources, this.#verdicts] = [Transport, Sources, Verdicts].map(
-      (Part) => new Part(tract),
-    );
+    this.#tract = tract;
+    this.#viewer = viewer;
+    this.#transport = new Transport(tract);
+    this.#sources = new Sources(tract, viewer);
+    this.#feedback = new Feedback(viewer, () => this.#picture.element.focus({ preventScroll: true }));
     for (const [name, tool] of Object.entries(this.#tools)) tool.dataset.control = name;
-    this.#picture.element.setAttribute("tabindex", 0);
+    this.#picture.element.setAttribute("tabindex", "0");
     this.#picture.element.addEventListener("keydown", (event) => this.#press(event));
     this.#root = tract.attachShadow({ mode: "open" });
     this.#root.adoptedStyleSheets = [sheet];
-    this.#root.append(
-      html(
-        "div",
-        { class: "stage" },
-        this.#picture.element,
-        html("div", { class: "notes" }, this.#targetNote, this.#doubtNote),
-        html("div", { class: "tools" }, ...Object.values(this.#tools)),
-      ),
-      this.#signs.element,
-      this.#problem,
-      this.#transport.element,
-      this.#verdicts.element,
-      this.#sources.element,
-      html("p", { class: "status", part: "status", "data-control": "status" }, this.#meter, this.#status),
-      this.#narration,
+    const stage = html(
+      "div",
+      { class: "stage" },
+      this.#picture.element,
+      html("div", { class: "notes" }, this.#targetNote, this.#doubtNote),
+      html("div", { class: "tools" }, ...Object.values(this.#tools)),
     );
+    const controls = html(
+      "div",
+      { class: "controls" },
+      this.#signs.element,
+      this.#transport.element,
+      this.#sources.buttons,
+      this.#feedback.element,
+      this.#sources.form,
+    );
+    this.#root.append(html("div", { class: "layout" }, stage, controls), this.#narration);
+  }
+
+  /** @param {Wording | null} wording */
+  reword(wording) {
+    this.#say = speaker(wording);
   }
 
   /** Brings everything up to date, and returns the frame if a new one was drawn. */
   render() {
-    const frame = this.#draw();
-    const { state, problem, kept, target, listening, loudness, loaded } = this.#viewer;
+    const [frame, say] = [this.#draw(), this.#say];
+    const { state, kept, shownTarget, shape, microphoneFor, shown } = this.#viewer;
     const { mirror, closeup, controls } = this.#tract;
-    const wanted = controls?.split(/[\s,]+/).filter(Boolean);
+    const wanted = controls?.split(/[\s,]+/).filter(Boolean) ?? [];
     for (const control of this.#root.querySelectorAll("[data-control]")) {
-      control.hidden = Boolean(wanted?.length) && !wanted.includes(control.dataset.control);
+      control.toggleAttribute(
+        "hidden",
+        wanted.length > 0 && !wanted.includes(`${control.getAttribute("data-control")}`),
+      );
     }
-    for (const [name, on] of Object.entries({ mirror, closeup, keep: Boolean(kept) }))
-      this.#tools[name].ariaPressed = on;
-    this.#tools.save.disabled = this.#tools.keep.disabled = this.#frame === AT_REST;
-    this.#targetNote.hidden = !kept && !target;
-    setText(this.#targetNote.lastChild, kept || !target ? "Kept shape" : `Target: ${targetName(target)}`);
+    for (const name of /** @type {const} */ (["closeup", "mirror", "keep", "save"])) {
+      relabel(this.#tools[name], name, say(name));
+      if (name !== "save")
+        this.#tools[name].ariaPressed = String({ mirror, closeup, keep: Boolean(kept) }[name]);
+    }
+    this.#tools.save.disabled = this.#tools.keep.disabled = this.#frame === BLANK;
+    const dashes = kept
+      ? say("kept")
+      : shownTarget && say("target", { target: targetName(say, shownTarget.aim) });
+    this.#targetNote.hidden = !dashes;
+    setText(this.#targetNote.children[1], dashes ?? "");
     this.#doubtNote.hidden = !this.#frame.unsure;
-    this.#signs.render(this.#frame);
-    this.#transport.render(this.#frame.phone);
-    this.#verdicts.render(loaded.sounds);
-    this.#sources.render();
-    this.#meter.hidden = !listening;
-    this.#meter.value = loudness;
-    setText(this.#status, problem ? "" : stateDescription(this.#viewer));
-    setText(this.#message, problem?.message ?? "");
-    this.#problem.classList.toggle("unseen", !problem);
-    this.#retry.hidden = !problem || problem.code === "bad-input";
+    setText(this.#doubtNote.children[1], say("notSure"));
+    this.#signs.render(say, this.#frame, !shape || showsNasalAir(shape));
+    this.#transport.render(say, this.#frame.phone);
+    this.#sources.render(say);
+    this.#feedback.render(say);
     // Speech changes too fast to be read out, so only a still picture is described.
-    const description = state === "playing" || listening ? "" : frameDescription(this.#frame);
-    this.#picture.element.setAttribute("aria-label", `The inside of a mouth, from the side. ${description}`);
-    if (this.#root.activeElement) setText(this.#narration, loaded.clip ? description : "");
+    const description = state === "playing" || microphoneFor ? "" : frameDescription(say, this.#frame);
+    this.#picture.element.setAttribute("aria-label", `${say("picture")} ${description}`);
+    if (this.#root.activeElement) setText(this.#narration, shown.clip ? description : "");
     return frame;
   }
 
+  /** @param {number} size */
   snapshot(size) {
     return snapshot(this.#picture.element, size);
   }
 
   #draw() {
     const { mirror, closeup } = this.#tract;
-    const { shape, overlay } = this.#viewer;
+    const { shape, overlay, nearness } = this.#viewer;
     const key = [shape?.fixed, shape?.time, overlay?.fixed, overlay?.time, mirror, closeup];
     if (!shape || key.every((value, index) => value === this.#drawn[index])) return null;
     this.#drawn = key;
@@ -132,25 +161,21 @@ export class Panel {
       time: shape.time,
       phone: shape.phone,
       contours: shape.contours,
-      contacts: contacts.map(({ name }) => name),
+      contacts: /** @type {Frame["contacts"]} */ (contacts.map(({ name }) => name)),
       voiced: shape.voicing === null ? null : voicing > 0.5,
       nasal: nasal > 0.5,
       unsure: trust < 0.5,
+      nearness,
     };
     return this.#frame;
   }
 
+  /** @param {KeyboardEvent} event */
   #press(event) {
     const action = KEYS[event.key];
     if (!action || !this.#tract.clip || event.altKey || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
     action(this.#tract);
-  }
-
-  async #tryAgain() {
-    // The button is about to vanish, and would take the keyboard's place in the page with it.
-    this.#picture.element.focus({ preventScroll: true });
-    if (await this.#tract.retry()) this.#tract.play();
   }
 
   async #save() {

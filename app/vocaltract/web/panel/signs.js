@@ -1,9 +1,15 @@
-// @ts-nocheck
-/** The picture's key, which lights up with it, and a comparison's verdict on each sound. */
+/** The picture's key, which lights up with it, and the live view's gauge. */
 
 import { html, setText } from "../dom.js";
 import { icon } from "./icons.js";
-import { verdictDescription } from "./wording.js";
+
+/** @import { Target } from "../target.js" */
+/** @import { Frame } from "../vocal-tract.js" */
+/** @import { Say } from "./wording.js" */
+
+// Under 1% of other sounds reach the second of these probabilities, and 4% the first.
+const NEAR = 0.1;
+const THERE = 0.4;
 
 export class Signs {
   #signs = Object.fromEntries(
@@ -19,61 +25,44 @@ export class Signs {
     ...Object.values(this.#signs),
   );
 
-  render({ contacts, voiced, nasal }) {
-    this.#set("contact", contacts.length > 0, contacts[0] ?? "No touch");
-    this.#set("voice", voiced === true, voiced ? "Voice on" : "Voice off");
-    this.#set("nasal", nasal, nasal ? "Air in nose" : "No nose air");
+  /** @type {(say: Say, frame: Frame, showsNasalAir: boolean) => void} */
+  render(say, { contacts, voiced, nasal }, showsNasalAir) {
+    this.#set("contact", contacts.length > 0, say(contacts[0] ?? "noTouch"));
+    this.#set("voice", voiced === true, say(voiced ? "voiceOn" : "voiceOff"));
+    this.#set("nasal", nasal, say(nasal ? "noseAir" : "noNoseAir"));
     this.#signs.voice.hidden = voiced === null;
+    this.#signs.nasal.hidden = !showsNasalAir;
   }
 
+  /** @type {(name: string, lit: boolean, text: string) => void} */
   #set(name, lit, text) {
     this.#signs[name].classList.toggle("lit", lit);
-    setText(this.#signs[name].lastChild, text);
+    setText(this.#signs[name].children[1], text);
   }
 }
 
-export class Verdicts {
-  element = html("div", {
-    class: "verdicts",
-    role: "group",
-    "aria-label": "Sounds of the target",
-    "data-control": "sounds",
-  });
-  #tract;
-  #sounds = null;
+export class Nearness {
+  #bar = html("div");
+  #text = html("span");
+  #gauge = html("div", { part: "nearness", role: "meter" }, this.#bar, this.#text);
+  element = html("div", { class: "nearness", "data-control": "sounds" }, this.#gauge);
 
-  constructor(tract) {
-    this.#tract = tract;
-  }
-
-  render(sounds) {
-    if (sounds !== this.#sounds)
-      this.element.replaceChildren(...(sounds ?? []).map((sound) => this.#button(sound)));
-    this.#sounds = sounds;
-    const time = this.#tract.currentTime;
-    sounds?.forEach(({ start, end }, index) => {
-      this.element.children[index].classList.toggle("current", start <= time && time < end);
+  /** @type {(say: Say, target: Target | null, nearness: number | null) => void} */
+  render(say, target, nearness) {
+    this.#gauge.hidden = !target?.sound;
+    if (!target?.sound) return;
+    const letters = target.spelling?.sounds.find((sound) => sound.in_focus)?.letters;
+    const level = nearness === null ? null : nearness >= THERE ? "there" : nearness >= NEAR ? "near" : "far";
+    const text = say(level ?? (letters ? "holdFocus" : "holdFirst"), { letters });
+    // The root gives the low probabilities, where a learner begins, their share of the bar.
+    const percent = Math.round(100 * Math.sqrt(nearness ?? 0));
+    Object.assign(this.#gauge, {
+      className: level ?? "",
+      ariaLabel: say("nearness"),
+      ariaValueNow: percent,
+      ariaValueText: text,
     });
-  }
-
-  #button(sound) {
-    const click = () => {
-      this.#tract.pause();
-      this.#tract.currentTime = (sound.start + sound.end) / 2;
-    };
-    const attributes = {
-      type: "button",
-      part: "button",
-      class: sound.verdict,
-      "aria-label": verdictDescription(sound),
-      click,
-    };
-    return html(
-      "button",
-      attributes,
-      icon(sound.verdict),
-      html("b", {}, sound.symbol),
-      sound.verdict === "wrong" ? ` ${sound.cue}` : "",
-    );
+    this.#bar.style.width = `${percent}%`;
+    setText(this.#text, text);
   }
 }

@@ -31,7 +31,7 @@ svg[part="picture"] { display: block; width: 100%; aspect-ratio: 1; border-radiu
 .icon { flex: none; width: 22px; height: 22px; fill: none; stroke: currentColor; stroke-width: 2; }
 .icon { stroke-linecap: round; stroke-linejoin: round; }
 .row { display: flex; gap: 6px; align-items: center; }
-.row, .signs, .verdicts, .problem, .status { margin-top: 8px; }
+.row, .signs { margin-top: 8px; }
 button, select, input[type="text"] {
   min-width: 44px;
   min-height: 44px;
@@ -47,16 +47,14 @@ button { display: inline-flex; gap: 6px; align-items: center; justify-content: c
 button { touch-action: manipulation; }
 button:hover:enabled { border-color: currentColor; }
 button:disabled { opacity: 0.45; cursor: default; }
-button.primary, button[aria-pressed="true"] { background: var(--accent); border-color: var(--accent); color: #fff; }
+button.primary, .tools button[aria-pressed="true"] { background: var(--accent); border-color: var(--accent); color: #fff; }
 button.listening { background: #b3261e; border-color: #b3261e; color: #fff; }
 input[type="range"] { flex: 1; width: 0; height: 44px; margin: 0; accent-color: var(--accent); }
 input[type="text"] { flex: 1; width: 0; background: none; font-size: max(1em, 16px); }
 ::placeholder { color: inherit; opacity: 0.7; }
-.sources { display: flex; flex-wrap: wrap; column-gap: 6px; }
-.sources .row { flex: 1 1 auto; flex-wrap: wrap; }
-.sources form.row { flex-basis: 15em; }
-.sources .row:not(:has(button:not([hidden]))) { display: none; }
-.sources .worded { flex: auto; gap: 3px; padding: 0 6px; }
+.sources:not(:has(button:not([hidden]))) { display: none; }
+/* Equal widths, so that none moves when its name changes. */
+.sources button { flex: 1 1 0; gap: 3px; padding: 0 4px; overflow-wrap: anywhere; }
 
 .signs { display: flex; gap: 6px; list-style: none; font-size: 0.8125em; line-height: 1.1; }
 .signs li { flex: 1; display: flex; gap: 5px; align-items: center; justify-content: center; height: 2.6em; }
@@ -67,20 +65,19 @@ input[type="text"] { flex: 1; width: 0; background: none; font-size: max(1em, 16
 .sign-voice.lit { background: color-mix(in srgb, var(--vt-voice, #7b3fb5) 35%, #fff); }
 .sign-nasal.lit { background: color-mix(in srgb, var(--vt-air, #2fa8f0) 55%, #fff); }
 
-.verdicts { display: flex; flex-wrap: wrap; gap: 6px; max-height: 10em; overflow-y: auto; }
-.verdicts:empty { display: none; }
-.verdicts :focus-visible { outline-offset: -3px; }
-.verdicts .right { background: #d7ecfb; color: #073b63; }
-.verdicts .wrong { background: #ffdcae; color: #5a2d00; text-align: start; }
-.verdicts .current { box-shadow: inset 0 0 0 2px currentColor; }
-
-.status { display: flex; gap: 8px; align-items: center; min-height: 1.5em; font-size: 0.875em; }
-.problem { display: flex; gap: 10px; align-items: center; justify-content: space-between; overflow-wrap: anywhere; }
-.problem:not(.unseen) { padding: 10px 12px; border: 2px solid #9a4a00; border-radius: var(--radius); }
-.problem { background: #fff3e0; color: #4a2400; }
-.problem button { flex: none; background: #fff; }
+/* On a phone, the mouth, the controls and the word share one screen. */
+@media (max-width: 40rem) and (orientation: portrait) {
+  .layout:has(.sources button:not([hidden])) svg[part="picture"] { max-height: max(13rem, 100svh - 21rem); }
+}
+@media (max-height: 30rem) and (orientation: landscape) {
+  .layout { display: flex; flex-wrap: wrap; gap: 0 12px; align-items: start; }
+  .stage { flex: 1 1 13rem; }
+  .controls { flex: 1 1 18rem; min-width: 0; }
+  .controls:not(:has([data-control]:not([hidden]), .problem:not(.unseen))) { display: none; }
+  svg[part="picture"] { max-height: max(13rem, 100svh - 1.5rem); }
+}
 
 @media (forced-colors: active) {
-  .signs .lit, button[aria-pressed="true"], .verdicts .current { border: 3px solid Highlight; }
+  .signs .lit, button[aria-pressed="true"] { border: 3px solid Highlight; }
 }
 `;

@@ -1,73 +1,107 @@
-// @ts-nocheck
-/** Frames, states and verdicts in words, and typed words as an input. */
+/** Frames, states, verdicts and errors in words, and typed words as an input. */
 
-import { SILENCE } from "../viewer.js";
+import { SILENCE } from "../clip.js";
+import { ENGLISH } from "./english.js";
+
+/** @import { Problem } from "../problem.js" */
+/** @import { Viewer } from "../viewer.js" */
+/** @import { Aim, Clip, Comparison, Frame, Saying, Wording } from "../vocal-tract.js" */
+/** @typedef {(name: keyof typeof ENGLISH, values?: Record<string, any>) => string} Say */
 
 const MOST_GUESSES = 3;
-const NOT_JUDGED = {
-  no_speech: "No speech was heard. Try again, near the microphone.",
-  other_words: "That sounded like a different word. Try again.",
-};
 
-export const VERDICTS = { right: "sounds right", wrong: "not yet", unsure: "cannot tell" };
+/** @type {(wording: Wording | null) => Say} */
+export function speaker(wording) {
+  return (name, values = {}) => {
+    const words = wording?.[name] ?? ENGLISH[name] ?? name;
+    if (typeof words === "function") return String(words(values));
+    return String(words).replace(/\{(\w+)\}/g, (_, value) => values[value]?.toLocaleString() ?? "");
+  };
+}
 
-/** Symbols within one pair of slashes or square brackets are phonemes. Anything else is text. */
+/**
+ * Symbols within one pair of slashes or square brackets are phonemes. Anything else is text.
+ * @param {string} typed
+ */
 export function typedInput(typed) {
   const phonemes = typed.trim().match(/^[/[]([^/\]]*)[/\]]?$/)?.[1];
   return phonemes === undefined ? { text: typed.trim() } : { phonemes };
 }
 
-export function targetName({ text, phonemes }) {
-  return text ?? (phonemes ? `/${phonemes}/` : "a recording");
+/** @param {{verdict: string} | null} saying */
+export const wasJudged = (saying) => ["right", "wrong", "unsure"].includes(saying?.verdict ?? "");
+
+/** @type {(say: Say, aim: Aim) => string} */
+export function targetName(say, { text, phonemes, choices }) {
+  const offered = choices
+    ?.split(",")
+    .map((choice) => choice.trim())
+    .filter(Boolean);
+  return text ?? (phonemes && `/${phonemes}/`) ?? offered?.join(` ${say("or")} `) ?? say("targetRecording");
 }
 
-export function frameDescription({ phone, contacts, voiced, nasal, unsure }) {
-  const sound = { [SILENCE]: "Silence", "?": "Unknown sound" }[phone] ?? (phone && `Sound ${phone}`);
-  const voice = voiced !== null && (voiced ? "Voice on" : "Voice off");
+/** @type {(say: Say, frame: Frame) => string} */
+export function frameDescription(say, { phone, contacts, voiced, nasal, unsure }) {
   const clauses = [
-    sound,
-    ...contacts,
-    voice,
-    nasal && "Air through nose",
-    unsure && "Not sure of this shape",
+    phone && say(phone === SILENCE ? "silence" : phone === "?" ? "unknownSound" : "sound", { symbol: phone }),
+    ...contacts.map((contact) => say(contact)),
+    voiced !== null && say(voiced ? "voiceOn" : "voiceOff"),
+    nasal && say("airThroughNose"),
+    unsure && say("notSureOfShape"),
   ];
-  return clauses
-    .filter(Boolean)
-    .map((clause) => `${clause}.`)
-    .join(" ");
+  return sentences(clauses.map((clause) => clause && `${clause}.`));
 }
 
-export function verdictDescription({ symbol, verdict, cue }) {
-  return `${symbol}: ${cue ?? VERDICTS[verdict]}`;
+/** @type {(say: Say, problem: Problem) => string} */
+export function problemDescription(say, { code, status, ofRecording }) {
+  if (code !== "bad-input") return say(code);
+  return say(status === 413 ? "too-long" : ofRecording ? "bad-input" : "bad-words");
 }
 
-/** What the status line says. */
-export function stateDescription({ state, loaded, player }) {
-  const busy = {
-    loading: "Working…",
-    asking: "Allow the microphone when the browser asks.",
-    recording: "Recording. Speak, then press Stop.",
-    live: "Live. Speak, and watch the mouth move.",
-  }[state];
-  if (busy) return busy;
-  if (player.soundless) return "This browser cannot play the file, so the picture moves without sound.";
-  return loaded.clip ? [summary(loaded), ...remarks(loaded)].join(" ") : "";
+/**
+ * What the status line says.
+ * @type {(say: Say, viewer: Viewer, saying: Saying | null) => string}
+ */
+export function stateDescription(say, { state, shown: { clip, comparison }, player }, saying) {
+  if (state === "loading" || state === "asking" || state === "recording") return say(state);
+  if (state === "live") return say("listening");
+  if (!clip || (state === "error" && !saying)) return "";
+  return sentences([
+    ...(saying && comparison
+      ? outcome(say, saying, comparison)
+      : [say("showing", { seconds: Number(clip.duration.toFixed(1)) })]),
+    guesses(say, clip),
+    clip.mismatches.length && (!saying || wasJudged(saying)) && say("mismatch"),
+    player.soundless && say("soundless"),
+  ]);
 }
 
-function summary({ clip, sounds, verdict }) {
-  if (verdict in NOT_JUDGED) return NOT_JUDGED[verdict];
-  if (!sounds) return `Showing ${clip.duration.toFixed(1)} seconds.`;
-  const count = (wanted) => sounds.filter(({ verdict }) => verdict === wanted).length;
-  const unsure = count("unsure") ? ` Cannot tell for ${count("unsure")}.` : "";
-  return `${count("right")} of ${sounds.length} sounds match the target.${unsure}`;
-}
+/** @param {unknown[]} parts */
+const sentences = (parts) => parts.filter(Boolean).join(" ");
 
-function remarks({ clip: { guessed, mismatches }, verdict }) {
-  const read = ({ text, phonemes }) => `${text} as /${phonemes.join("")}/`;
-  const guesses = guessed.slice(0, MOST_GUESSES).map(read);
-  const more = guessed.length > MOST_GUESSES ? ", and more" : "";
+/** @type {(say: Say, saying: Saying, comparison: Comparison) => unknown[]} */
+function outcome(say, { verdict, sounds, extra }, { chosen }) {
+  if (verdict === "no_speech" || verdict === "other_words") return [say(verdict)];
+  const judged = sounds.filter((sound) => sound.in_focus);
+  const count = (/** @type {string} */ wanted) => judged.filter((sound) => sound.verdict === wanted).length;
+  const single = judged.length === 1 && verdict !== "unsure";
   return [
-    guessed.length && `Guessed from the spelling: ${guesses.join(", ")}${more}.`,
-    mismatches.length && !(verdict in NOT_JUDGED) && "The words do not all fit the recording.",
-  ].filter(Boolean);
+    chosen && say("chosen", chosen),
+    verdict === "right" && !chosen && say("wellDone"),
+    single && say(verdict === "right" ? "focusRight" : "focusWrong"),
+    !single &&
+      count("unsure") < judged.length &&
+      say("matches", { right: count("right"), count: judged.length }),
+    count("unsure") && say("cannotTell", { count: count("unsure") }),
+    extra.length && judged.length === sounds.length && say("hadExtra"),
+  ];
+}
+
+/** @type {(say: Say, clip: Clip) => string} */
+function guesses(say, { guessed }) {
+  const read = guessed
+    .slice(0, MOST_GUESSES)
+    .map(({ text, phonemes }) => say("guess", { text, phonemes: phonemes.join("") }));
+  if (guessed.length > MOST_GUESSES) read.push(say("andMore"));
+  return read.length ? say("guessed", { guesses: read.join(", ") }) : "";
 }
