@@ -50,6 +50,14 @@ def test_an_attempt_that_is_being_judged_keeps_its_target(
     assert page.evaluate("tract.audio") is None
 
 
+def test_a_host_can_move_on_as_the_result_arrives(page, embed, until):
+    embed('target="heed hot"')
+    page.evaluate("addEventListener('vt-load', ({ detail }) => detail.sounds && (tract.target = 'shoe'))")
+    assert page.evaluate("async () => Boolean(await tract.load({ audio: 'speech.wav' }))")
+    until("tract.state === 'ready' && !tract.audio")
+    expect(page.get_by_text("Target: shoe")).to_be_visible()
+
+
 def test_a_new_target_lets_a_kept_shape_go(page, embed, press):
     embed('phonemes="i"')
     press("Keep this shape as the target")

@@ -67,6 +67,18 @@ def test_an_mri_clip_gets_ranked_labels(page, press, service, data):
     expect(page.locator("#labels li b")).to_have_text([entry["label"] for entry in top[:5]])
 
 
+def test_each_token_has_its_probability_or_is_no_match(page, press, speech_file):
+    token = {"label": "asa", "start": 0, "end": 1, "top": [{"label": "asa", "probability": 0.71}]}
+    reply = {"tokens": [token | {"match": True}, token | {"match": False}]}
+    page.route("**/classify-vcv", lambda route: route.fulfill(json=reply))
+    page.get_by_label("Video, DICOM").set_input_files(speech_file)
+    press("Classify")
+    expect(page.locator("#labels summary")).to_have_text(
+        ["asa 71%, 0.00 to 1.00 s", "No match 0.00 to 1.00 s"]
+    )
+    expect(page.locator("#mri").get_by_role("status")).to_have_text("Found 1 token in 2 stretches.")
+
+
 def test_a_file_that_is_no_video_gets_the_reason(page, press, speech_file):
     page.get_by_label("Video, DICOM").set_input_files(speech_file)
     press("Classify")

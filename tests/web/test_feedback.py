@@ -78,6 +78,11 @@ def test_only_the_focus_is_marked(page, embed, rule, marks, cue):
     expect(cue).to_have_text("")
 
 
+def test_an_accepted_pronunciation_reaches_the_judge(page, embed):
+    embed('target="heed hot" accept="shoe=/ʃi/"', state="error")
+    expect(page.get_by_role("alert")).to_contain_text("shoe")
+
+
 def test_the_chosen_word_is_named(page, embed, rule):
     embed('choices="heed hod, shoe shop"')
     expect(page.locator("[part=word]")).to_have_text("heed hod or shoe shop")

@@ -59,7 +59,7 @@ def test_the_keyboard_plays_and_steps_and_each_step_is_described(page, embed, fr
     for key in ("End", "Home", "ArrowLeft", "ArrowRight", "ArrowRight"):
         page.keyboard.press(key)
     assert frame()["time"] == pytest.approx(0.04)
-    expect(page.locator(".narration")).to_have_text("Sound m. Lips together. Voice on. Air through nose.")
+    expect(page.locator("[aria-live]")).to_have_text("Sound m. Lips together. Voice on. Air through nose.")
     assert "Lips together" in page.get_by_role("img").get_attribute("aria-label")
     page.keyboard.press(" ")
     reach("playing")

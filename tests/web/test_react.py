@@ -18,6 +18,7 @@ import { renderToString } from "react-dom/server.browser";
 const exercise = (phonemes) => createElement("vocal-tract", {
   targetPhonemes: phonemes,
   maxSeconds: 4,
+  focus: phonemes[0],
   mirror: false,
   "onvt-load": ({ detail }) => detail.clip && handled.push(phonemes),
 });
@@ -56,4 +57,4 @@ def test_props_and_handlers_work_in_any_order(page, site, service, app, reach, u
     page.evaluate("tract.load({ text: 'key' })")
     page.evaluate("update('t i')")
     page.evaluate("tract.load({ text: 'tea' })")
-    assert page.evaluate("[tract.targetPhonemes, handled]") == ["t i", ["k i", "t i"]]
+    assert page.evaluate("[tract.targetPhonemes, tract.targetFocus, handled]") == ["t i", "t", ["k i", "t i"]]

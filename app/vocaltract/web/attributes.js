@@ -22,7 +22,6 @@ export const ATTRIBUTES = [...STRINGS, ...FLAGS, ...Object.keys(NUMBERS)];
 
 /**
  * Other spellings of an attribute. Until the element is defined, React writes `maxSeconds` as `maxseconds`.
- * And `focus` cannot be a property, since it would hide every element's method.
  * @type {Map<string, string>}
  */
 export const ALIASES = new Map([
@@ -37,6 +36,13 @@ export const propertyName = (attribute) => attribute.replace(/-(.)/g, (_, letter
 
 /** @param {HTMLElement} prototype */
 export function reflectAttributes(prototype) {
+  // React sets `focus="r"` as a property, which would hide every element's method of that name.
+  Object.defineProperty(prototype, "focus", {
+    get: () => HTMLElement.prototype.focus,
+    set(value) {
+      this.targetFocus = value;
+    },
+  });
   for (const name of ATTRIBUTES) {
     Object.defineProperty(prototype, propertyName(name), {
       get() {

@@ -20,23 +20,28 @@ export class Patience {
   /**
    * As `fetch`, but the body has arrived whole.
    * @param {string} address
-   * @param {RequestInit} options
+   * @param {RequestInit & {seconds?: number}} options with the time that an answer may take
    */
-  async fetch(address, { signal, ...options }) {
+  async fetch(address, { signal, seconds = SECONDS, ...options }) {
     signal?.throwIfAborted();
     const [control, factor] = [new AbortController(), this.#factor];
     signal?.addEventListener("abort", () => control.abort());
     let timer = 0;
-    /** @param {number} seconds */
-    const allow = (seconds) => {
+    /** @param {number} wait in seconds */
+    const allow = (wait) => {
       clearTimeout(timer);
-      timer = setTimeout(() => control.abort(), seconds * factor * 1000);
+      timer = setTimeout(() => control.abort(), wait * factor * 1000);
     };
     try {
-      allow(SECONDS + fileBytes(options.body) / UPLOAD_BYTES_A_SECOND);
+      allow(seconds + fileBytes(options.body) / UPLOAD_BYTES_A_SECOND);
       const response = await fetch(address, { ...options, signal: control.signal });
       const [reader, chunks] = [response.body?.getReader(), /** @type {BlobPart[]} */ ([])];
-      for (let chunk; allow(SECONDS), (chunk = (await reader?.read())?.value);) chunks.push(chunk);
+      while (reader) {
+        allow(SECONDS);
+        const { done, value } = await reader.read();
+        if (done) break;
+        chunks.push(value);
+      }
       return new Response(new Blob(chunks), response);
     } catch (error) {
       if (signal?.aborted || !control.signal.aborted) throw error;

@@ -64,16 +64,16 @@ export class Service {
   /**
    * A POST if there is a body.
    * @param {string} route
-   * @param {{query?: Record<string, unknown>, body?: FormData, signal?: AbortSignal}} [options]
+   * @param {{query?: Record<string, unknown>, body?: FormData, signal?: AbortSignal, seconds?: number}} [options]
    * @returns {Promise<Response>}
    */
   async request(route, options = {}, retries = RETRIES) {
-    const [{ query = {}, body, signal }, { token }] = [options, this];
+    const [{ query = {}, body, signal, seconds }, { token }] = [options, this];
     // No header can hold it, and the browser would report that as a dead server.
     if (token && /[^ -~]/.test(token)) throw new Problem("unauthorized");
     const headers = new Headers(token ? { Authorization: `Bearer ${token}` } : {});
     const response = await this.#patience
-      .fetch(this.#address(route, query), { method: body ? "POST" : "GET", headers, body, signal })
+      .fetch(this.#address(route, query), { method: body ? "POST" : "GET", headers, body, signal, seconds })
       .catch(async (error) => {
         throw error instanceof Problem ? error : await this.#whyUnreachable(signal);
       });
@@ -81,8 +81,8 @@ export class Service {
     // The refusal was of a token that has been replaced since.
     if (response.status === 401 && token !== this.token) return this.request(route, options, retries);
     if (response.status === 503 && retries) {
-      const seconds = Math.min(Number(response.headers.get("Retry-After")) || 1, LONGEST_WAIT_SECONDS);
-      await new Promise((resolve) => setTimeout(resolve, seconds * 1000));
+      const wait = Math.min(Number(response.headers.get("Retry-After")) || 1, LONGEST_WAIT_SECONDS);
+      await new Promise((resolve) => setTimeout(resolve, wait * 1000));
       return this.request(route, options, retries - 1);
     }
     const problem = await response.json().catch(() => null);

@@ -17,6 +17,8 @@ export class Target {
   spelling = null;
   /** @type {Blob | null} A model recording's address may be gone by the time an attempt ends. */
   #recording = null;
+  /** @type {Promise<void> | null} */
+  #preparing = null;
 
   /** @param {Aim} aim */
   constructor(aim) {
@@ -30,10 +32,16 @@ export class Target {
   /** @param {Service} service */
   async prepare(service) {
     if (this.shape || this.aim.choices) return;
+    this.#preparing ??= this.#fetch(service).finally(() => (this.#preparing = null));
+    await this.#preparing;
+  }
+
+  /** @param {Service} service */
+  async #fetch(service) {
     const { clip, audio } = await service.shapes(this.fields);
     this.#recording = audio;
-    if (this.aim.focus) {
-      // Only the service can read a focus such as "sh", and it lists a target's sounds even for silence.
+    if (this.aim.focus || this.aim.accept) {
+      // Only the service can read those, such as a focus of "sh". It lists a target's sounds even for silence.
       const silence = wavFile([new Int16Array(Math.ceil(clip.duration * SAMPLE_RATE))], SAMPLE_RATE);
       this.spelling = (await service.shapes({ audio: silence }, this.fields)).comparison;
     }

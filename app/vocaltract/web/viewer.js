@@ -107,7 +107,8 @@ export class Viewer {
    * @type {(aim: Aim | null, opening: Opening, options: {insist: boolean}) => void}
    */
   aimAt(aim, opening, { insist }) {
-    [this.target, this.kept, this.#opening] = [aim && new Target(aim), null, opening];
+    [this.target, this.#opening] = [aim && new Target(aim), opening];
+    this.kept = this.#failure = null;
     if (insist || !(this.#job?.attempt || this.#job?.control)) this.open();
     this.#prepareTarget();
   }
@@ -185,44 +186,38 @@ export class Viewer {
   }
 
   /**
-   * Gives null if the job fails or is dropped.
-   * @type {(job: Job, steps: (job: Job) => Promise<Shown["clip"]>) => Promise<Shown["clip"]>}
+   * Shows what the steps give, and gives its clip: null if the job fails or is dropped.
+   * @type {(job: Job, steps: (job: Job) => Promise<Shown | null>) => Promise<Shown["clip"]>}
    */
   async #run(job, steps) {
     this.cancel();
     [this.#job, this.#failure] = [job, null];
-    try {
-      const result = await steps(job);
-      if (job !== this.#job) return null;
-      this.cancel();
-      if (job.play && result) this.player.play();
-      return result;
-    } catch (error) {
-      if (job !== this.#job) return null;
-      this.cancel();
-      // What was on show before would pass for the result of what failed.
-      if (job.activity === "loading" && this.shown.clip) this.#show(NOTHING);
-      if (!this.#job) this.#fail(error, job.again);
-      return null;
-    }
+    /** @type {unknown} */
+    let error;
+    const result = await steps(job).catch((cause) => void (error = cause));
+    if (job !== this.#job) return null;
+    // The job ends before anything is announced, since a listener may begin the next.
+    this.cancel();
+    // After a failed load, what was on show before would pass for its result.
+    if (result || (error && job.activity === "loading" && this.shown.clip)) this.#show(result ?? NOTHING);
+    if (!this.#job && error) this.#fail(error, job.again);
+    if (!this.#job && result && job.play) this.player.play();
+    return result?.clip ?? null;
   }
 
-  /** @type {(job: Job, input: Input | null, target: Target | null) => Promise<Shown["clip"]>} */
+  /** @type {(job: Job, input: Input | null, target: Target | null) => Promise<Shown | null>} */
   async #fetch(job, input, target) {
     if (job !== this.#job) return null;
     const { signal } = (job.requests = new AbortController());
     if (!input) {
       this.#show(NOTHING);
-      await this.#fetchRest(signal);
-      return null;
+      return this.#fetchRest(signal).then(() => null);
     }
     const reply = await this.#host.service.shapes(input, target?.fields, signal).finally(() => {
       // The mouth needs a shape to go back to, but a failure to get that is not this input's.
       if (!signal.aborted) this.#fetchRest().catch(() => {});
     });
-    signal.throwIfAborted();
-    this.#show({ ...reply, madeFor: reply.comparison && target });
-    return reply.clip;
+    return { ...reply, madeFor: reply.comparison && target };
   }
 
   /** @param {AbortSignal} [signal] */
@@ -249,6 +244,8 @@ export class Viewer {
       onOpen: () => {
         job.activity = activity;
         if (activity === "recording") job.attempt = { target: this.target };
+        this.#fetchRest().catch(() => {});
+        this.#prepareTarget();
         this.#show(NOTHING);
       },
       onPiece: (piece, sampleRate) => {

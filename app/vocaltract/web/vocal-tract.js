@@ -37,7 +37,7 @@ export class VocalTract extends HTMLElement {
 
   connectedCallback() {
     // A property that was set before this module loaded hides the accessor of the same name.
-    for (const name of [...ATTRIBUTES.map(propertyName), "wording"]) {
+    for (const name of [...ATTRIBUTES.map(propertyName), "wording", "focus"]) {
       if (!Object.hasOwn(this, name)) continue;
       const value = Reflect.get(this, name);
       Reflect.deleteProperty(this, name);

@@ -9,6 +9,8 @@ import { Plots } from "./plots.js";
 import { soundChart } from "./sound-chart.js";
 import { WordList } from "./word-list.js";
 
+const NEAR_TOP_PIXELS = 20;
+
 const tract = find("vocal-tract", VocalTract);
 const [word, file, token] = ["#target-word", "#target-file", "#token"].map((id) =>
   find(id, HTMLInputElement),
@@ -30,9 +32,10 @@ find("#access").addEventListener("submit", (event) => {
   find("#access").hidden = true;
 });
 
-// On a narrow screen the head is above the part of the page that was used.
+// The head may be above the part of the page that was used, or its cue below the screen.
 function revealHead() {
-  if (tract.getBoundingClientRect().top < 0) find("#exercise").scrollIntoView();
+  const { top } = find("#exercise").getBoundingClientRect();
+  if (top < 0 || top > NEAR_TOP_PIXELS) find("#exercise").scrollIntoView();
 }
 
 find("#chart").append(
@@ -82,4 +85,4 @@ file.addEventListener("change", () => {
   setTarget({ recording: file.files?.[0] });
 });
 
-connectMriForm(find("#mri"), find("#labels"), () => new Service(tract));
+connectMriForm(new Service(tract));

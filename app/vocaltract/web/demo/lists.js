@@ -1,8 +1,8 @@
-/** Ready-made word lists. Each sound comes at the start, in the middle and at the end of a word. */
+/** Ready-made word lists. Each has its sounds in several places of a word. */
 
 /** @type {Record<string, {focus: string, words: string}>} */
 export const LISTS = {
-  "Many sounds (20 words)": {
+  "Many sounds": {
     focus: "",
     words:
       "pig, ball, moon, fish, van, thumb, feather, teeth, duck, nose, sun, zebra, leaf, rabbit, shoe, " +

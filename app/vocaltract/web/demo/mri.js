@@ -1,34 +1,29 @@
-// @ts-nocheck
 /** Sends an MRI clip to `/classify-vcv`, and lists its labels. */
 
 import { html } from "../dom.js";
 import { form } from "../service.js";
+import { find } from "./page.js";
+
+/** @import { Service } from "../service.js" */
+/** @typedef {{label: string, probability: number}} Ranked */
+/** @typedef {{label: string, match: boolean, start: number, end: number, top: Ranked[], [part: string]: any}} Token */
 
 const SHOWN = 5;
+// A small file can hold minutes of video.
+const PATIENCE_SECONDS = 120;
 const percent = new Intl.NumberFormat("en", { style: "percent" });
 
-function title({ match, label, top }) {
-  return match ? `${label} (${percent.format(top[0].probability)})` : "No match";
-}
-
-function summary(tokens) {
-  const matches = tokens.filter((token) => token.match).length;
-  if (!matches) return "No match: this is running speech, or a token outside the labels.";
-  if (tokens.length === 1) return `Best label: ${title(tokens[0])}.`;
-  const others = matches < tokens.length ? `, and ${tokens.length - matches} with no match` : "";
-  return `Found ${matches} ${matches === 1 ? "token" : "tokens"}${others}.`;
-}
-
+/** @type {(token: Token, open: boolean) => HTMLElement} */
 function ranking(token, open) {
-  const best = (name) =>
+  const best = (/** @type {string} */ name) =>
     Object.keys(token[name] ?? {})
       .slice(0, 1)
       .map((value) => `${name} ${value}`);
-  const facts = [
-    `${token.start.toFixed(2)} to ${token.end.toFixed(2)} s`,
-    ...(token.match ? ["vowel", "consonant", "place"] : []).flatMap(best),
-  ];
-  const item = ({ label, probability }) =>
+  const time = `${token.start.toFixed(2)} to ${token.end.toFixed(2)} s`;
+  const facts = token.match
+    ? [percent.format(token.top[0].probability), time, ...["vowel", "consonant", "place"].flatMap(best)]
+    : [time];
+  const item = (/** @type {Ranked} */ { label, probability }) =>
     html(
       "li",
       {},
@@ -38,14 +33,29 @@ function ranking(token, open) {
     );
   return html(
     "details",
-    open ? { open: "" } : {},
-    html("summary", {}, html("b", {}, title(token)), ` ${facts.join(", ")}`),
+    open && token.match ? { open: "" } : {},
+    html("summary", {}, html("b", {}, token.match ? token.label : "No match"), ` ${facts.join(", ")}`),
     html("ol", {}, ...token.top.slice(0, SHOWN).map(item)),
   );
 }
 
-export function connectMriForm(element, results, service) {
-  const status = element.querySelector("[role=status]");
+/** @param {Token[]} tokens */
+function outcome(tokens) {
+  const matches = tokens.filter(({ match }) => match).length;
+  if (!matches) return "No match: this looks like running speech, or a token that the model does not know.";
+  if (tokens.length === 1) return `Best label: ${tokens[0].label}.`;
+  const found = `Found ${matches} ${matches === 1 ? "token" : "tokens"}`;
+  return matches < tokens.length ? `${found} in ${tokens.length} stretches.` : `${found}.`;
+}
+
+/** @param {Service} service */
+export function connectMriForm(service) {
+  const [element, status, results] = [
+    find("#mri", HTMLFormElement),
+    find("#mri [role=status]"),
+    find("#labels"),
+  ];
+  /** @type {AbortController | undefined} */
   let request;
   element.addEventListener("submit", async (event) => {
     event.preventDefault();
@@ -55,11 +65,13 @@ export function connectMriForm(element, results, service) {
     status.textContent = "Working…";
     try {
       const body = form(Object.fromEntries(new FormData(element)));
-      const { tokens } = await (await service().request("classify-vcv", { body, signal })).json();
-      results.append(...tokens.map((token, index) => ranking(token, index === 0 && token.match)));
-      status.textContent = summary(tokens);
+      const response = await service.request("classify-vcv", { body, signal, seconds: PATIENCE_SECONDS });
+      /** @type {{tokens: Token[]}} */
+      const { tokens } = await response.json();
+      results.append(...tokens.map((token, index) => ranking(token, index === 0)));
+      status.textContent = outcome(tokens);
     } catch (error) {
-      if (!signal.aborted) status.textContent = error.message;
+      if (!signal.aborted) status.textContent = /** @type {Error} */ (error).message;
     }
   });
 }

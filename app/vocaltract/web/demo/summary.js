@@ -45,12 +45,7 @@ function wordRow({ text, attempts, last }) {
     " ",
   ]);
   const notes = faults.map(({ letters, kind, sound }) => {
-    const said =
-      kind === "omission"
-        ? "left out"
-        : kind === "unsure"
-          ? null
-          : sound?.heard && `heard as /${sound.heard}/`;
+    const said = kind !== "unsure" && sound?.heard && `heard as /${sound.heard}/`;
     const terms = [said, sound?.process && `(${sound.process})`].filter(Boolean).join(" ");
     return html(
       "div",
@@ -63,7 +58,7 @@ function wordRow({ text, attempts, last }) {
   const { trials, trials_right } = last.summary;
   const result = [
     speaker(null)(last.verdict),
-    trials > 1 && `${share(trials_right, trials)} tries`,
+    trials > 1 && `tries right: ${share(trials_right, trials)}`,
     attempts > 1 && `recording ${attempts}`,
   ];
   return [html("span", {}, ...written), result.filter(Boolean).join("; "), html("div", {}, ...notes)];
@@ -111,7 +106,9 @@ export function summary(entries, focus) {
   if (!results.length) return [list];
   return [
     list,
-    table("By word", ["Word", "Result", "To practise"], entries.map(wordRow)),
+    Object.assign(table("By word", ["Word", "Result", "To practise"], entries.map(wordRow)), {
+      className: "words",
+    }),
     table("By sound, most errors first", ["Sound", "Letters", "Start", "Middle", "End"], soundRows(results)),
   ];
 }

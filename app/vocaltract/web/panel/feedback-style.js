@@ -1,7 +1,7 @@
 /** The style of the word, its cues, the gauge and errors. Each mark has a sign as well as a colour. */
 
 export const FEEDBACK_STYLE = `
-.feedback { display: flow-root; }
+.feedback { display: flow-root; container-type: inline-size; }
 .letters, .cue, .trials, .problem, .status, .next, .nearness > div { margin-top: 8px; }
 .letters:empty, .trials:empty { display: none; }
 .feedback .right, .nearness .there { background: #d5f2dc; color: #0b4a22; }
@@ -9,14 +9,15 @@ export const FEEDBACK_STYLE = `
 .feedback .unsure { background: #e6e9f0; color: #2b3442; }
 
 .letters { display: flex; flex-wrap: wrap; gap: 6px 0.5em; justify-content: center; }
-.letters { font-size: 2em; font-weight: 600; line-height: 1.25; text-align: center; overflow-wrap: anywhere; }
-.letters.long { font-size: 1.375em; }
+.letters { font-weight: 600; line-height: 1.25; text-align: center; overflow-wrap: anywhere; }
+/* As large as lets the letters and their tiles share a line. */
+.letters { font-size: clamp(1.25em, (100cqi - 14px * var(--tiles)) / (0.72 * var(--letters)), 2em); }
 .word { display: flex; flex-wrap: wrap; justify-content: center; align-items: start; min-width: 0; }
 .word > span { padding-top: 2px; }
 .word .focus { text-decoration: underline 0.14em var(--accent); text-underline-offset: 0.14em; }
 .judged .word { gap: 3px; }
-.word button { flex-direction: column; gap: 0; justify-content: start; min-width: max(30px, 1.1em); }
-.word button { min-height: calc(1.25em + 24px); padding: 0 4px 2px; border: 2px solid transparent; }
+.word button { flex-direction: column; gap: 0; justify-content: start; min-width: max(24px, 1.05em); }
+.word button { min-height: calc(1.25em + 24px); padding: 0 0.1em 2px; border: 2px solid transparent; }
 .word .icon { width: 18px; height: 18px; stroke-width: 3; }
 .word button > span:empty { display: none; }
 .word button:has(> span:empty) { justify-content: center; }

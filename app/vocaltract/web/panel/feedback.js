@@ -40,7 +40,7 @@ export class Feedback {
     html("p", { class: "status", part: "status", "data-control": "status" }, this.#meter, this.#status),
     this.#trials,
     this.#word.advice,
-    this.#nextTarget,
+    html("div", { "data-control": "sounds" }, this.#nextTarget),
   );
   /** @type {Comparison | null} */
   #comparison = null;

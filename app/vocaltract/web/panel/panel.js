@@ -62,7 +62,7 @@ export class Panel {
   };
   #targetNote = html("p", { class: "note" }, icon("target"), html("span"));
   #doubtNote = html("p", { class: "note" }, icon("unsure"), html("span"));
-  #narration = html("p", { class: "unseen narration", "aria-live": "polite" });
+  #narration = html("p", { class: "unseen", "aria-live": "polite" });
 
   /**
    * @param {VocalTract} tract

@@ -54,7 +54,7 @@ input[type="text"] { flex: 1; width: 0; background: none; font-size: max(1em, 16
 ::placeholder { color: inherit; opacity: 0.7; }
 .sources:not(:has(button:not([hidden]))) { display: none; }
 /* Equal widths, so that none moves when its name changes. */
-.sources button { flex: 1 1 0; gap: 3px; padding: 0 4px; overflow-wrap: anywhere; }
+.sources button { flex: 1 1 0; gap: 3px; padding: 0 2px; font-size: min(1em, 4.5vw); overflow-wrap: anywhere; }
 
 .signs { display: flex; gap: 6px; list-style: none; font-size: 0.8125em; line-height: 1.1; }
 .signs li { flex: 1; display: flex; gap: 5px; align-items: center; justify-content: center; height: 2.6em; }

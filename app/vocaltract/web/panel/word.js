@@ -9,8 +9,6 @@ import { measurements } from "./measurements.js";
 /** @import { Mark } from "./marks.js" */
 /** @import { Say } from "./wording.js" */
 
-const MOST_LARGE_LETTERS = 14;
-
 /** @type {(say: Say, mark: Mark) => string} */
 const advice = (say, { sound, kind }) => (sound?.cue ? say("cue", { ...sound, kind }) : say(kind ?? "right"));
 
@@ -22,7 +20,7 @@ export class Word {
   #cue = html(
     "div",
     { class: "cue", part: "cue" },
-    html("p", { "aria-live": "polite" }, this.#cueLetters, this.#cueText),
+    html("p", { role: "log" }, this.#cueLetters, this.#cueText),
     this.#next,
   );
   #summary = html("summary");
@@ -85,7 +83,8 @@ export class Word {
       ...tiles.map((each) => html("div", { class: "word", part: "word" }, ...each)),
     );
     this.letters.classList.toggle("judged", judged);
-    this.letters.classList.toggle("long", (this.letters.textContent ?? "").length > MOST_LARGE_LETTERS);
+    this.letters.style.setProperty("--letters", String(this.letters.textContent?.length || 1));
+    this.letters.style.setProperty("--tiles", String(this.#buttons.size));
     this.letters.role = judged ? "group" : null;
     this.letters.ariaLabel = judged ? say("sounds") : null;
     this.#measure(say);
