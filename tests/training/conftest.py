@@ -58,6 +58,15 @@ class Take:
     def pixels(self):
         return {name: (line * [1, -1] + [35, 85]) / MM_PER_PIXEL for name, line in self.lines.items()}
 
+    def sensors(self):
+        places = {
+            "TT": ("tongue", 33),
+            "TD": ("tongue", 22),
+            "UL": ("upper-lip", 18),
+            "LL": ("lower-lip", 30),
+        }
+        return {name: self.lines[line][:, point].copy() for name, (line, point) in places.items()}
+
     def write_audio(self, path):
         path.parent.mkdir(parents=True, exist_ok=True)
         soundfile.write(path, self.samples, 16_000)

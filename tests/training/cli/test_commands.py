@@ -33,6 +33,8 @@ COMMANDS = [
     "import manifest list.csv corpus --language fr",
     "import artspeech . corpus",
     "import usc . corpus",
+    "import mview . corpus",
+    "import sensors list.csv corpus --language en",
     "vcv train list.csv model",
     "vcv paper list.csv models",
     "vcv evaluate list.csv",

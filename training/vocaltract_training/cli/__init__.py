@@ -5,7 +5,7 @@ The commands import what they need, so that `--help` is quick and works without 
 
 import typer
 
-from vocaltract_training.cli import importing, inversion, measure, vcv
+from vocaltract_training.cli import evaluate, importing, inversion, measure, vcv
 
 app = typer.Typer(
     help="Train, evaluate and export the models that vocaltract serves.",
@@ -16,6 +16,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.add_typer(inversion.app)
+app.add_typer(evaluate.app)
 app.add_typer(measure.app)
 app.add_typer(importing.app, name="import")
 app.add_typer(vcv.app, name="vcv")

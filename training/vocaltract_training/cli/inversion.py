@@ -1,21 +1,16 @@
-"""The commands that make and score inversion models."""
+"""The commands that make inversion models."""
 
 from pathlib import Path
 from typing import Annotated
 
-import rich
 import typer
 
-from vocaltract.cli.output import plan_output, whole_file
 from vocaltract.cli.terminal import say
-from vocaltract.errors import InputError
 from vocaltract_training.cli.terminal import (
     Data,
     NewModel,
     Overwrite,
-    Picture,
     Work,
-    plan_picture,
     training_command,
 )
 
@@ -46,11 +41,17 @@ def prepare(
     data: Data,
     work: Work = Path("runs"),
     speaker: Annotated[str | None, typer.Option(help="The MRI speaker: F1 or F5.", show_default="F1")] = None,
+    sensors: Annotated[
+        bool, typer.Option("--sensors", help="Also sample sensors from the contours.")
+    ] = False,
 ) -> None:
     """Prepare the public speech and one speaker's MRI contours as corpora."""
+    from vocaltract_training.public_data.sampled_sensors import sample_sensors
     from vocaltract_training.rebuild import english
 
-    for corpus in english.prepare(data, work, speaker or english.REFERENCE_SPEAKER):
+    speaker = speaker or english.REFERENCE_SPEAKER
+    speech, mri = english.prepare(data, work, speaker)
+    for corpus in (speech, mri, *([sample_sensors(mri, work / f"sensors-{speaker}")] if sensors else [])):
         typer.echo(f"{corpus.folder}: {len(corpus.index.utterances)} utterances")
 
 
@@ -70,18 +71,21 @@ def train(
     description: Description = _DESCRIPTION,
     overwrite: Overwrite = False,
 ) -> None:
-    """Train an inversion model on a corpus's own contours."""
+    """Train an inversion model on a corpus's own contours or sensors."""
     from vocaltract.model_folder.catalogue import find_model
     from vocaltract_training.common.loop import is_first_process
     from vocaltract_training.common.model_writer import check_destination
     from vocaltract_training.corpus.format import Corpus
     from vocaltract_training.inversion import trainer
     from vocaltract_training.inversion.corpus_recipe import recipe_for
+    from vocaltract_training.inversion.examples.sensor_targets import sensor_targets
 
     if model:
         check_destination(model, overwrite)
     own, parent = Corpus(corpus), find_model(start_from, "inversion") if start_from else None
-    trainer.train(own, recipe_for(own, preset, parent, settings or []), run, start_from=parent)
+    recipe = recipe_for(own, preset, parent, settings or [])
+    targets = sensor_targets(own, parent) if own.index.sensors and parent else None
+    trainer.train(own, recipe, run, targets=targets, start_from=parent)
     if model and is_first_process():
         _export(run, model, description)
 
@@ -99,68 +103,6 @@ def export(
 
     check_destination(model, overwrite)
     _export(run, model, description)
-
-
-@app.command()
-@training_command
-def evaluate(
-    model: Annotated[str, typer.Argument(help="A model's name or folder.")],
-    corpus: Annotated[Path | None, typer.Option(help="Score against this corpus's test contours.")] = None,
-    picture: Picture = None,
-    by_phone: Annotated[str | None, typer.Option(help="Write each phone's errors to this CSV file.")] = None,
-    by_utterance: Annotated[str | None, typer.Option(help="Write each utterance's to this one.")] = None,
-    data: Annotated[Path | None, typer.Option(exists=True, help="Take the measures on real voices.")] = None,
-    work: Work = Path("runs"),
-    record: Annotated[bool, typer.Option(help="Write the scores into the model's manifest.")] = False,
-    overwrite: Overwrite = False,
-) -> None:
-    """Print the paper's table for a corpus, and the measures on real voices, or a listener's verdicts."""
-    from vocaltract.export.table import write_rows
-    from vocaltract.model_folder.catalogue import Catalogue, find_model, read_manifest
-    from vocaltract.model_folder.manifest import ListenerManifest, Manifest
-    from vocaltract_training.common.model_writer import record_scores
-    from vocaltract_training.corpus.format import Corpus
-    from vocaltract_training.evaluation.contours import contour_errors, draw_predictions
-    from vocaltract_training.evaluation.report import english_scores, score_table
-
-    if not corpus and (picture or by_phone or by_utterance or not data):
-        raise InputError(
-            "Give --corpus for the tables and the picture, or --data for the measures on voices."
-        )
-    drawn = plan_picture(picture, overwrite)
-    phones, utterances = (
-        plan_output(name, ["csv"], stem=stem, overwrite=overwrite)[0] if name else None
-        for name, stem in ((by_phone, "errors-by-phone"), (by_utterance, "errors-by-utterance"))
-    )
-    if phones and utterances and phones.resolve() == utterances.resolve():
-        raise InputError("--by-phone and --by-utterance need a file each.")
-    folder, scores = find_model(model, ("inversion", "listening")), {}
-    if isinstance(read_manifest(folder, Manifest), ListenerManifest):
-        from vocaltract.inverter import Inverter
-        from vocaltract_training.evaluation.practice import practice_scores
-
-        if corpus or not data:
-            raise InputError("A listener has no contours. Give --data alone.")
-        scores = practice_scores(Inverter(Catalogue(folder)), data)
-        rich.print(score_table(scores))
-    elif data:
-        from vocaltract_training.rebuild import english
-
-        speech, _ = english.prepare(data, work)
-        scores = english_scores(folder, data, speech)
-        rich.print(score_table(scores))
-    if corpus:
-        errors = contour_errors(folder, Corpus(corpus))
-        scores["contours"] = errors.scores()
-        rich.print(errors.table())
-        for path, rows in ((phones, errors.by_phone), (utterances, errors.by_utterance)):
-            if path:
-                with whole_file(path) as file:
-                    write_rows(file, rows())
-        if drawn:
-            draw_predictions(folder, Corpus(corpus), drawn)
-    if record:
-        record_scores(folder, scores)
 
 
 @app.command()

@@ -77,5 +77,10 @@ def at_frame_rate(values: Array, times: Array, frames: int, frame_rate: float = 
     return np.asarray(make_interp_spline(times, values, k=1)(wanted), dtype=np.float32)
 
 
+def mean_of_measured(frames: Array) -> Array:
+    """As `nanmean` over the first axis, which warns of a sensor that was never measured."""
+    return np.asarray(np.ma.masked_invalid(frames).mean(axis=0).filled(np.nan))
+
+
 def as_line(points: Array) -> Line:
     return [(round(float(x), 2), round(float(y), 2)) for x, y in points]

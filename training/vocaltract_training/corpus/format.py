@@ -1,7 +1,7 @@
 """The corpus format: `corpus.json` and one `.npz` of arrays per utterance (`docs/training.md`)."""
 
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal
 
@@ -20,6 +20,7 @@ INDEX_FILE = "corpus.json"
 ARRAYS_FOLDER = "utterances"
 HOP = SAMPLE_RATE // FRAME_RATE
 _FULL_SCALE = 32767
+_SENSOR = "sensor_"
 
 Split = Literal["train", "valid", "test"]
 Indices = NDArray[np.int64]
@@ -51,7 +52,12 @@ class CorpusIndex(BaseModel):
     outlines: list[str] = []
     derived: list[str] = Field([], description="Articulators that were not traced, and are not scored.")
     fixed: dict[str, Line] = {}
+    sensors: list[str] = Field([], description="Articulography, in a corpus that has no articulators.")
     utterances: list[Utterance] = []
+
+    @property
+    def part_names(self) -> list[str]:
+        return [*self.articulators, *self.outlines]
 
     @property
     def parts(self) -> int:
@@ -71,6 +77,16 @@ class Corpus:
     def split(self, name: Split) -> list[Utterance]:
         return [utterance for utterance in self.index.utterances if utterance.split == name]
 
+    def check_trainable(self) -> None:
+        if not self.split("train") or not self.split("valid"):
+            raise InputError(f"{self.folder} needs utterances in both its train and its valid split.")
+
+    def by_speaker(self) -> dict[str, list[Utterance]]:
+        speakers: dict[str, list[Utterance]] = {}
+        for utterance in self.index.utterances:
+            speakers.setdefault(utterance.speaker, []).append(utterance)
+        return speakers
+
     def array(self, utterance: Utterance, name: str) -> NDArray[Any]:
         with np.load(_arrays_file(self.folder, utterance)) as arrays:
             if name not in arrays:
@@ -85,6 +101,12 @@ class Corpus:
         """Millimetres as [frame, part, point, xy]; parts are the articulators, then the outlines."""
         return self.array(utterance, "shapes")
 
+    def sensors(self, utterance: Utterance) -> Floats:
+        """Millimetres as [frame, sensor, xy], x to the back and y up. NaN where one was not measured."""
+        missing = np.full((utterance.frames, 2), np.nan, np.float32)
+        with np.load(_arrays_file(self.folder, utterance)) as arrays:
+            return np.stack([arrays.get(_SENSOR + name, missing) for name in self.index.sensors], axis=1)
+
 
 def from_pcm(pcm: NDArray[np.int16]) -> Floats:
     return pcm.astype(np.float32) / np.float32(_FULL_SCALE)
@@ -95,10 +117,14 @@ def _arrays_file(folder: Path, utterance: Utterance) -> Path:
 
 
 def write_arrays(
-    folder: Path, utterance: Utterance, samples: Floats | None = None, shapes: Floats | None = None
+    folder: Path,
+    utterance: Utterance,
+    samples: Floats | None = None,
+    shapes: Floats | None = None,
+    sensors: Mapping[str, Floats] | None = None,
 ) -> None:
-    """Stores an utterance's audio, cut or padded to its frames, and its shapes."""
-    arrays: dict[str, Any] = {}
+    """Stores an utterance's audio, cut or padded to its frames, and its shapes or its sensors."""
+    arrays: dict[str, Any] = {_SENSOR + name: track for name, track in (sensors or {}).items()}
     if samples is not None:
         length = utterance.frames * HOP
         fitted = np.pad(samples[:length], (0, max(0, length - len(samples))))

@@ -9,7 +9,6 @@ from matplotlib.figure import Figure
 from rich.table import Table
 
 from vocaltract.errors import InputError
-from vocaltract.inversion.model import InversionModel
 from vocaltract.phonemes.symbols import SILENCE
 from vocaltract.phonemes.timing import frames_of
 from vocaltract.units import FRAME_RATE, Floats
@@ -17,6 +16,7 @@ from vocaltract_training.common.figures import save_figure
 from vocaltract_training.corpus.format import Corpus, Utterance
 from vocaltract_training.evaluation.breakdown import FrameErrors
 from vocaltract_training.inversion.examples.frames import segmentation
+from vocaltract_training.inversion.predictions import before_contact, predict
 from vocaltract_training.inversion.run import Trained
 
 _DRAWN_ROWS, _DRAWN_COLUMNS = 3, 4
@@ -43,13 +43,6 @@ class ContourErrors(FrameErrors):
         return table
 
 
-def before_contact(folder: Path) -> InversionModel:
-    """The model without the contact rule, so that its shapes are the network's own."""
-    model = InversionModel(folder)
-    model.contact = None
-    return model
-
-
 def _scored(corpus: Corpus) -> list[str]:
     return [name for name in corpus.index.articulators if name not in corpus.index.derived]
 
@@ -61,10 +54,9 @@ def _predictions(folder: Path, corpus: Corpus) -> Iterator[tuple[Utterance, Floa
         raise InputError(f"{corpus.folder} needs a test split with contours of the model's articulators.")
     parts = [corpus.index.articulators.index(name) for name in _scored(corpus)]
     for utterance in corpus.split("test"):
-        if model.takes_audio:
-            found = model.from_samples(corpus.samples(utterance))
-        else:
-            found = model.from_phones(segmentation(utterance, recipe), utterance.frames / FRAME_RATE)
+        found = predict(
+            model, corpus, utterance, [] if model.takes_audio else segmentation(utterance, recipe)
+        )
         predicted = np.stack([found.contours[name][: utterance.frames] for name in _scored(corpus)], axis=1)
         yield utterance, predicted, corpus.shapes(utterance)[:, parts]
 

@@ -20,10 +20,10 @@ from vocaltract_training.corpus.format import Corpus
 from vocaltract_training.evaluation.articulography import channels_of, correlations, haskins, japanese_mri
 from vocaltract_training.evaluation.comparison import measure_comparison
 from vocaltract_training.evaluation.consonants import closure_scores, stops_in, velar_port_scores
-from vocaltract_training.evaluation.contours import before_contact
 from vocaltract_training.evaluation.plausibility import plausibility
 from vocaltract_training.evaluation.voices import Voices
 from vocaltract_training.evaluation.vowels import mouth
+from vocaltract_training.inversion.predictions import before_contact
 
 
 def _phoneme_scores(model: InversionModel, speech: Corpus) -> Scores:

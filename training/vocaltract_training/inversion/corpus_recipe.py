@@ -11,6 +11,14 @@ from vocaltract_training.recipe import PRESETS, Recipe, with_assignments
 
 _WANTED_STEPS, _LEAST_STEPS = 500, 200
 _SMALLEST_BATCH = 8
+# A few speakers' sensors should correct a model, and not replace what it learnt from many voices.
+_SENSOR_RATE_SHARE = 0.25
+# fmt: off
+_NETWORK = (
+    "input", "encoder", "mel_bands", "cepstra", "windows", "causal", "dense_units", "lstm_units",
+    "lstm_layers", "residual", "components", "extras", "outlines",
+)
+# fmt: on
 
 
 def has_audio(corpus: Corpus) -> bool:
@@ -23,7 +31,8 @@ def has_audio(corpus: Corpus) -> bool:
 
 
 def _suited(recipe: Recipe, corpus: Corpus) -> Recipe:
-    if not any(utterance.phones for utterance in corpus.index.utterances):
+    # With sensors, the first model supplies missing phones.
+    if not (corpus.index.sensors or any(utterance.phones for utterance in corpus.index.utterances)):
         recipe = recipe.changed(extras=False, outlines=recipe.has_outlines, edited_share=0)
     if recipe.chunk_frames is None:
         return recipe
@@ -34,10 +43,29 @@ def _suited(recipe: Recipe, corpus: Corpus) -> Recipe:
     return recipe.changed(batch_size=size, epochs=epochs, patience=max(recipe.patience, epochs))
 
 
+def _for_sensors(corpus: Corpus, preset: str | None, parent: Path | None, settings: Sequence[str]) -> Recipe:
+    if preset or not parent:
+        raise InputError(
+            "Sensors show no whole tract. Give a model to --start-from, such as english-audio, and no preset."
+        )
+    own = Trained.load(parent).info.recipe
+    gentler = own.changed(
+        source_weights={}, corrected=False, learning_rate=own.learning_rate * _SENSOR_RATE_SHARE
+    )
+    recipe = with_assignments(_suited(gentler, corpus), settings)
+    if changed := [name for name in _NETWORK if getattr(recipe, name) != getattr(own, name)]:
+        raise InputError(
+            f"Training on sensors keeps the first model's network, so {changed[0]} cannot be set."
+        )
+    return recipe
+
+
 def recipe_for(corpus: Corpus, preset: str | None, parent: Path | None, settings: Sequence[str]) -> Recipe:
     """The preset, else the recipe of the model to start from, else the one for what the corpus holds."""
     if preset and preset not in PRESETS:
         raise InputError(f"There is no preset {preset!r}. Choose from: {', '.join(PRESETS)}.")
+    if corpus.index.sensors:
+        return _for_sensors(corpus, preset, parent, settings)
     if parent and not preset:
         recipe = Trained.load(parent).info.recipe.changed(source_weights={})
     else:

@@ -1,5 +1,6 @@
 """A training run's folder: what was trained, and its best weights."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -46,6 +47,10 @@ class Trained:
         except (OSError, ValidationError) as error:
             raise InputError(f"{folder} is not a training run or an inversion model: {error}") from error
         codec = ShapeCodec(weights.pop("mean").numpy(), weights.pop("basis").numpy(), info.shifts)
+        return cls.of(info, weights, codec)
+
+    @classmethod
+    def of(cls, info: RunInfo, weights: Mapping[str, torch.Tensor], codec: ShapeCodec) -> "Trained":
         network = InversionNetwork(
             info.recipe, len(weights["input_mean"]), len(codec.basis), len(info.inventory)
         )

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 
 from vocaltract.tract.contact import MOVED_PARTS
 from vocaltract.tract.parts import POINTS
-from vocaltract_training.common.geometry import without_corners
+from vocaltract_training.common.geometry import Array, without_corners
 from vocaltract_training.common.onnx_graphs import (
     check_parity,
     export_graph,
@@ -35,6 +35,16 @@ def why_no_contact(info: RunInfo) -> str | None:
     return None if has_gestures(info.inventory) else "none of the corpus's labels is a consonant in IPA"
 
 
+def served_lines(trained: Trained) -> Array:
+    """What each coefficient adds to the served shape, as [coefficient, part, point, xy].
+
+    The mean is the last row, so that one product gives the shapes in the order that replies need.
+    """
+    rows = np.vstack([trained.codec.basis, trained.codec.mean])
+    lines = rows.reshape(len(rows), -1, POINTS, 2)
+    return without_corners(lines) if trained.info.recipe.extras else lines
+
+
 class ServedGraph(nn.Module):
     """Everything from a request's input to shapes in millimetres."""
 
@@ -44,12 +54,8 @@ class ServedGraph(nn.Module):
         super().__init__()
         self.network, self.recipe = trained.network, trained.info.recipe
         self.mfcc = Mfcc(self.recipe) if self.recipe.input == "mfcc" else None
-        # The mean is the last row, so that one product gives the shapes in the order that replies need.
-        rows = np.vstack([trained.codec.basis, trained.codec.mean])
-        lines = rows.reshape(len(rows), -1, POINTS, 2).swapaxes(0, 1)
-        if self.recipe.extras:
-            lines = without_corners(lines)
-        self.register_buffer("basis", torch.tensor(lines.reshape(-1, len(rows), 2 * POINTS)).contiguous())
+        lines = torch.tensor(served_lines(trained)).transpose(0, 1)
+        self.register_buffer("basis", lines.flatten(2).contiguous())
         heard = self.recipe.extras and self.recipe.input != "phonemes"
         wanted = {
             "shapes": True,

@@ -33,14 +33,17 @@ _WARM_UP, _DOUBT_FROM, _COOL_FROM = 0.01, 0.15, 0.35
 
 
 def _run_info(corpus: Corpus, recipe: Recipe, targets: Targets) -> RunInfo:
+    sources = list(dict.fromkeys(targets.anatomy.data_sources + corpus.index.data_sources))
+    anatomy = targets.anatomy.model_copy(update={"data_sources": sources})
+    if targets.start:
+        return targets.start.info.model_copy(update={"recipe": recipe, "anatomy": anatomy})
     inventory = inventory_of(segmentation(utterance, recipe) for utterance in corpus.index.utterances)
     if corpus.index.language == "en" and set(inventory) == set(ENGLISH):
         inventory = list(ENGLISH)
     phones = [phone for utterance in corpus.split("train") for phone in segmentation(utterance, recipe)]
-    sources = list(dict.fromkeys(targets.anatomy.data_sources + corpus.index.data_sources))
     return RunInfo(
         recipe=recipe,
-        anatomy=targets.anatomy.model_copy(update={"data_sources": sources}),
+        anatomy=anatomy,
         inventory=inventory,
         durations=_typical_durations(phones, inventory),
         shifts=targets.codec.shifts,
@@ -160,7 +163,10 @@ def train(
         Batches(load_frames(corpus, utterances, recipe, info.inventory, targets, encoder), recipe, use)
         for utterances, use in ((corpus.split("train"), True), (corpus.split("valid"), False))
     )
-    trained = Trained(info, _new_network(info, training, start_from), targets.codec)
+    if targets.start:
+        trained = Trained.of(info, targets.start.network.state_dict(), targets.codec)
+    else:
+        trained = Trained(info, _new_network(info, training, start_from), targets.codec)
     network, optimizer = accelerator.prepare(trained.network, _optimizer(trained.network, recipe))
     history = _resume(folder, trained, optimizer)
     steps = training.per_epoch(processes)

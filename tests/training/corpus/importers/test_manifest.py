@@ -137,6 +137,9 @@ def test_contours_in_a_table(here, one):
     contours = loaded(here / "a.csv")
     assert contours.times.tolist() == [0, 0.02, 0.06]
     assert np.abs(contours.shapes[0] - loaded(here / "a.npz").shapes[0]).max() < 0.01
+    (here / "a.csv").write_text("\n".join(["frame;articulator;point;x;y", *rows, *rows]))
+    with pytest.raises(InputError, match="twice"):
+        loaded(here / "a.csv")
     (here / "a.csv").write_text("frame;articulator;x;y\n1.000;tongue;3;4")
     with pytest.raises(InputError, match="Line 2 needs a whole frame number"):
         loaded(here / "a.csv")

@@ -51,7 +51,7 @@ def _symbol(label: str, language: str, alphabets: Sequence[Alphabet]) -> str:
     return unicodedata.normalize("NFC", fold(label)) or SILENCE
 
 
-def _in_ipa(intervals: Sequence[Phone], language: str) -> list[Phone]:
+def _phones_in_ipa(intervals: Sequence[Phone], language: str) -> list[Phone]:
     labels = {interval.symbol for interval in intervals}
     alphabets: list[Alphabet] = ["arpabet", "ipa"] if "".join(labels).isascii() else ["ipa"]
     symbols = {label: _symbol(label, language, alphabets) for label in labels}
@@ -90,8 +90,9 @@ def _from_textgrid(path: Path, language: str, tier: str | None) -> Annotation:
 
 
 def _from_trans(path: Path) -> Annotation:
-    """Lines of start, end, phone, word and sentence."""
+    """Lines of start, end, phone, word, sentence and perhaps its number. The sentence may hold commas."""
     rows = [row for row in csv.reader(read_utf8(path).splitlines(), quoting=csv.QUOTE_NONE) if row]
+    rows = [row[:-1] if len(row) > 5 and re.fullmatch(r"\s*\d*\s*", row[-1]) else row for row in rows]
     try:
         timed = [(Phone(row[2], float(row[0]), float(row[1])), ",".join(row[4:]).strip()) for row in rows]
     except (ValueError, IndexError) as error:
@@ -105,8 +106,12 @@ def _from_trans(path: Path) -> Annotation:
     return Annotation([phone for phone, _ in timed], sentences)
 
 
+def in_ipa(raw: Annotation, language: str) -> Annotation:
+    sentences = [sentence for sentence in raw.sentences if not is_silence(sentence.symbol)]
+    return Annotation(_phones_in_ipa(raw.phones, language), sentences)
+
+
 def read_annotation(path: Path, language: str, tier: str | None) -> Annotation:
     with naming(path):
         raw = _from_trans(path) if path.suffix.lower() == ".trans" else _from_textgrid(path, language, tier)
-        sentences = [sentence for sentence in raw.sentences if not is_silence(sentence.symbol)]
-        return Annotation(_in_ipa(raw.phones, language), sentences)
+        return in_ipa(raw, language)

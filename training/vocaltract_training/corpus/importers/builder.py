@@ -1,6 +1,5 @@
 """Writes recordings as a corpus."""
 
-import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -19,21 +18,21 @@ from vocaltract_training.corpus.importers.annotation import Annotation, read_ann
 from vocaltract_training.corpus.importers.contour_files import OUTLINES
 from vocaltract_training.corpus.importers.contours import Anatomy, Contours, load_contours
 from vocaltract_training.corpus.importers.preview import draw_preview
-from vocaltract_training.corpus.importers.recording import OWN_FILES, Recording
+from vocaltract_training.corpus.importers.recording import OWN_FILES, AnySession, Recording
 from vocaltract_training.corpus.importers.staging import PREVIEW_FILE, staged_corpus
-from vocaltract_training.corpus.importers.utterances import deal, phones_within, spans_of
+from vocaltract_training.corpus.importers.utterances import deal, names_after, spans_of, utterances_of
 
 Annotations = tuple[Annotation | None, Annotation | None]
 
 _OVERHANG_SECONDS, _OVERHANG_SHARE = 0.5, 0.03
-_LEAST_TRACED_SHARE = 0.8
+LEAST_COVERED_SHARE = 0.8
 
 
-def of_speakers(recordings: Sequence[Recording], speakers: Sequence[str]) -> list[Recording]:
+def of_speakers(recordings: Sequence[AnySession], speakers: Sequence[str]) -> list[AnySession]:
     present = sorted({recording.speaker for recording in recordings})
     if unknown := set(speakers) - set(present):
         raise InputError(f"There is no speaker {min(unknown)}. Choose from: {', '.join(present)}.")
-    if not speakers and len(present) > 1:
+    if not speakers and len(present) > 1 and isinstance(recordings[0], Recording):
         raise InputError(f"A model shows one anatomy. Choose a --speaker from: {', '.join(present)}.")
     return [recording for recording in recordings if not speakers or recording.speaker in speakers]
 
@@ -49,18 +48,23 @@ def _annotations(recording: Recording, language: str) -> Annotations:
     return aligned or corrected, corrected
 
 
+def check_length(samples: Floats, moves_until: float, what: str, annotation: Annotation | None) -> None:
+    """Movements or phones that go on long after the sound show a wrong rate, offset or file."""
+    seconds = len(samples) / SAMPLE_RATE
+    if moves_until > seconds * (1 + _OVERHANG_SHARE) + _OVERHANG_SECONDS:
+        raise InputError(
+            f"The audio lasts {seconds:.1f} s, but its {what} end at {moves_until:.1f} s. "
+            "Check the frame rate and the offset."
+        )
+    spoken = [phone.end for phone in (annotation.phones if annotation else ()) if phone.symbol != SILENCE]
+    if max(spoken, default=0) > seconds + _OVERHANG_SECONDS:
+        raise InputError(f"The audio lasts {seconds:.1f} s, but its phones end at {max(spoken):.1f} s.")
+
+
 def _audio(path: Path, contours: Contours, annotation: Annotation | None) -> Floats:
     with naming(path):
         samples = decode_audio(path.read_bytes(), OWN_FILES)
-        seconds = len(samples) / SAMPLE_RATE
-        if contours.times[-1] > seconds * (1 + _OVERHANG_SHARE) + _OVERHANG_SECONDS:
-            raise InputError(
-                f"It lasts {seconds:.1f} s, but its contours end at {contours.times[-1]:.1f} s. "
-                "Check the frame rate and the offset."
-            )
-        spoken = [phone.end for phone in (annotation.phones if annotation else ()) if phone.symbol != SILENCE]
-        if max(spoken, default=0) > seconds + _OVERHANG_SECONDS:
-            raise InputError(f"It lasts {seconds:.1f} s, but its phones end at {max(spoken):.1f} s.")
+        check_length(samples, contours.times[-1], "contours", annotation)
         return samples
 
 
@@ -71,16 +75,8 @@ def _write_utterances(
     samples = _audio(recording.audio, contours, aligned) if recording.audio else None
     seconds = contours.times[-1] + 1 if samples is None else len(samples) / SAMPLE_RATE
     utterances = []
-    for number, span in enumerate(spans_of(contours, corrected or aligned, seconds), 1):
-        utterance = Utterance(
-            id=f"{name}_{number}",
-            speaker=recording.speaker,
-            split=recording.split or "train",
-            frames=span.stop - span.start,
-            phones=phones_within(aligned, span),
-            corrected_phones=phones_within(corrected, span),
-            text=span.text,
-        )
+    spans = spans_of(contours.times, 1 / contours.frame_rate, corrected or aligned, seconds)
+    for span, utterance in utterances_of(name, recording, spans, aligned, corrected):
         times = contours.times - span.start / FRAME_RATE
         first, last = times.searchsorted([0, utterance.frames / FRAME_RATE])
         near = slice(max(0, first - 2), last + 2)
@@ -88,16 +84,6 @@ def _write_utterances(
         write_arrays(folder, utterance, None if samples is None else samples[span.start * HOP :], shapes)
         utterances.append(utterance)
     return utterances
-
-
-def _names(recordings: Sequence[Recording]) -> list[str]:
-    """After the files, not the rows, so that an utterance keeps its split when a manifest is sorted."""
-    names: list[str] = []
-    for recording in recordings:
-        stem = (recording.audio or recording.textgrid or recording.contours).stem
-        name = re.sub(r"[^\w.-]+|^\W", "_", stem)
-        names.append(name if name not in names else f"{name}-{len(names)}")
-    return names
 
 
 def _spoken_seconds(utterances: Sequence[Utterance | Annotation]) -> float:
@@ -112,7 +98,8 @@ def _build(
     anatomy: Anatomy | None = None
     undecided: list[Utterance] = []
     unused: set[str] = set()
-    work = list(zip(_names(recordings), recordings, annotations, strict=True))
+    names = names_after(each.audio or each.textgrid or each.contours for each in recordings)
+    work = list(zip(names, recordings, annotations, strict=True))
     for name, recording, own in track(
         work, "Importing", transient=True, disable=not get_console().is_terminal
     ):
@@ -121,7 +108,7 @@ def _build(
         anatomy = contours.anatomy
         utterances = _write_utterances(folder, name, recording, contours, own)
         kept, spoken = _spoken_seconds(utterances), _spoken_seconds([own[0]] if own[0] else [])
-        if not utterances or kept < _LEAST_TRACED_SHARE * spoken:
+        if not utterances or kept < LEAST_COVERED_SHARE * spoken:
             note(f"{recording.contours} covers only {kept:.1f} s of speech. Are frame rate and offset right?")
         unused |= contours.unused
         index.utterances += utterances

@@ -97,6 +97,8 @@ def _table(path: Path) -> Lines:
             raise InputError(f"Line {line} needs a whole frame number, an articulator, x and y.") from error
     for (name, frame), rows in points.items():
         table = np.array(rows)
+        if name in PARTS and (np.diff(np.sort(table[:, 0])) == 0).any():
+            raise InputError(f"Frame {frame} has a point of {name} twice. Give each recording its own file.")
         yield name, frame, table[table[:, 0].argsort(kind="stable"), 1:]
 
 

@@ -1,5 +1,6 @@
 """Finds the recordings in the folders of USC's corpora, and holds what all folder layouts share."""
 
+import os
 from collections.abc import Callable
 from pathlib import Path
 
@@ -11,19 +12,22 @@ USC_SOURCE = "USC SPAN real-time MRI contour tracks"
 
 def file_in(folder: Path, name: str) -> Path | None:
     """Praat writes `.TextGrid` where a corpus has `.textgrid`, so case is ignored."""
-    return next((path for path in sorted(folder.glob("*")) if path.name.lower() == name.lower()), None)
+    # Not Path.glob, which is slow where a folder of thousands is searched for each of its files.
+    entries = os.scandir(folder) if folder.is_dir() else ()
+    return min((folder / each.name for each in entries if each.name.lower() == name.lower()), default=None)
+
+
+def companion(folder: Path, name: str) -> Path | None:
+    """USC keeps sound and labels in a recording's folder, or in `wav` and `trans` beside it."""
+    places = (folder, folder.parent / "wav", folder.parent / "trans")
+    return next(filter(None, (file_in(place, name) for place in places)), None)
 
 
 def usc_recordings(root: Path, note: Callable[[str], None]) -> list[Recording]:
-    """Sound and labels lie beside a track, or in `wav` and `trans` beside its folder."""
     found = []
     for track in sorted(root.resolve().rglob("[!.]*_track.mat")):
         name, folder = track.name.removesuffix("_track.mat"), track.parent
-        places = (folder, folder.parent / "wav", folder.parent / "trans")
-        audio, textgrid, trans = (
-            next(filter(None, (file_in(place, name + suffix) for place in places)), None)
-            for suffix in (".wav", ".textgrid", ".trans")
-        )
+        audio, textgrid, trans = (companion(folder, name + each) for each in (".wav", ".textgrid", ".trans"))
         speaker = (folder.parent if folder.name == "tracks" else folder).name
         found.append(Recording(contours=track, audio=audio, textgrid=textgrid or trans, speaker=speaker))
     if not found:

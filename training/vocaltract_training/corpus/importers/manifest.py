@@ -3,17 +3,12 @@
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import TypeVar
-
-from pydantic import BaseModel
 
 from vocaltract.errors import InputError
 from vocaltract_training.common.naming import naming
 from vocaltract_training.common.table import as_name, read_table
-from vocaltract_training.corpus.importers.recording import Recording
+from vocaltract_training.corpus.importers.recording import AnySession, Recording
 from vocaltract_training.corpus.records import read_records
-
-_Row = TypeVar("_Row", bound=BaseModel)
 
 
 def is_manifest(path: Path) -> bool:
@@ -29,22 +24,30 @@ def is_manifest(path: Path) -> bool:
     return False
 
 
-def read_recordings(path: Path, note: Callable[[str], None]) -> list[Recording]:
-    recordings: dict[Path, Recording] = {}
+def read_rows(
+    path: Path, kind: type[AnySession], column: str, note: Callable[[str], None]
+) -> list[AnySession]:
+    """`column` names the file of movements, which only one row may list."""
+    recordings: dict[Path, AnySession] = {}
     with naming(path):
-        for line, recording in read_records(path, Recording, note):
+        for line, recording in read_records(path, kind, note):
             if missing := [file for _, file in recording if isinstance(file, Path) and not file.exists()]:
                 raise InputError(
                     f"Line {line}: {missing[0]} does not exist. Paths start at the manifest's folder."
                 )
-            if recordings.setdefault(recording.contours.resolve(), recording) is not recording:
-                raise InputError(f"Line {line} lists {recording.contours} a second time.")
+            own: Path = getattr(recording, column)
+            if recordings.setdefault(own.resolve(), recording) is not recording:
+                raise InputError(f"Line {line} lists {own} a second time.")
         if not recordings:
             raise InputError("It lists no recordings.")
     return list(recordings.values())
 
 
-def with_defaults(row: _Row, options: Mapping[str, object]) -> _Row:
+def read_recordings(path: Path, note: Callable[[str], None]) -> list[Recording]:
+    return read_rows(path, Recording, "contours", note)
+
+
+def with_defaults(row: AnySession, options: Mapping[str, object]) -> AnySession:
     """Options that were given fill a row's empty cells."""
     given = {name: value for name, value in options.items() if value is not None}
     return row.model_copy(update=given | row.model_dump(exclude_unset=True))

@@ -10,7 +10,7 @@ from vocaltract.units import FRAME_RATE
 from vocaltract_training.corpus.format import Corpus
 from vocaltract_training.corpus.importers.orientation import TONGUE_TIP
 
-_DRAWN_FRAMES = 40
+_DRAWN_FRAMES, _DRAWN_SPEAKERS = 40, 16
 
 
 def draw_preview(corpus: Corpus, picture: Path) -> None:
@@ -36,6 +36,22 @@ def draw_preview(corpus: Corpus, picture: Path) -> None:
     figure.savefig(picture, dpi=90)
 
 
+def draw_sensors(corpus: Corpus, picture: Path) -> None:
+    """A panel for each speaker, with the paths of their sensors in a few utterances."""
+    speakers = list(corpus.by_speaker().items())[:_DRAWN_SPEAKERS]
+    columns = min(len(speakers), 4)
+    rows = -(-len(speakers) // columns)
+    figure = Figure(figsize=(4.5 * columns + 1, 3.5 * rows), layout="constrained")
+    for cell, (speaker, utterances) in enumerate(speakers, 1):
+        axes = figure.add_subplot(rows, columns, cell, aspect="equal", xlabel="mm", ylabel="mm")
+        axes.set_title(speaker, parse_math=False)
+        paths = np.concatenate([corpus.sensors(each) for each in utterances[:: len(utterances) // 8 + 1]])
+        for number, name in enumerate(corpus.index.sensors):
+            axes.plot(*paths[:, number].T, ".", markersize=2, label=name if cell == 1 else None)
+    figure.legend(loc="outside right upper", markerscale=5)
+    figure.savefig(picture, dpi=90)
+
+
 def summary(corpus: Corpus) -> str:
     index = corpus.index
     minutes = sum(utterance.frames for utterance in index.utterances) / FRAME_RATE / 60
@@ -52,4 +68,7 @@ def summary(corpus: Corpus) -> str:
         "Other parts": ", ".join([*(f"{name} outline" for name in index.outlines), *index.fixed]),
         "Phonemes": ", ".join(f"{symbol} {count}" for symbol, count in sorted(symbols.items())),
     }
+    if index.sensors:
+        del lines["Articulators"], lines["Other parts"]
+        lines |= {"Speakers": ", ".join(corpus.by_speaker()), "Sensors": ", ".join(index.sensors)}
     return "\n".join(f"{name}: {line or 'none'}" for name, line in lines.items())

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -14,21 +14,27 @@ from vocaltract_training.corpus.records import Quantity, Speaker, StatedSplit
 OWN_FILES = Limits(max_bytes=1 << 32, max_seconds=4 * 3600, max_phonemes=1_000_000)
 
 
-class Recording(BaseModel):
-    """Its fields are a manifest's columns."""
+class Session(BaseModel):
+    """What goes with any recorded movement. A subclass's fields are a manifest's columns."""
 
     model_config = ConfigDict(frozen=True, allow_inf_nan=False)
 
-    contours: Path
     audio: Path | None = None
     textgrid: Path | None = None
-    corrected_textgrid: Path | None = None
     tier: str | None = None
     speaker: Speaker = "speaker"
     split: StatedSplit = None
     frame_rate: Annotated[float | None, Quantity("frames/s", ("fps",))] = Field(None, ge=5, le=1000)
+    offset: Annotated[float, Quantity("seconds")] = 0  # From the start of the audio to the first frame.
+
+
+class Recording(Session):
+    contours: Path
+    corrected_textgrid: Path | None = None
     mm_per_pixel: Annotated[float | None, Quantity("mm", ("pixel_size",))] = Field(None, gt=0)
-    offset: Annotated[float, Quantity("seconds")] = 0  # From the start of the audio to the first image.
+
+
+AnySession = TypeVar("AnySession", bound=Session)
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,9 @@
 """Cuts a recording into the utterances that are trained on, and deals them into splits."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -9,9 +11,10 @@ import numpy as np
 from vocaltract.phonemes.symbols import SILENCE, Phone
 from vocaltract.phonemes.timing import first_frame
 from vocaltract.units import FRAME_RATE
+from vocaltract_training.common.geometry import Array
 from vocaltract_training.corpus.format import Split, Utterance, split_of
 from vocaltract_training.corpus.importers.annotation import Annotation
-from vocaltract_training.corpus.importers.contours import Contours
+from vocaltract_training.corpus.importers.recording import Session
 
 # Seconds. A little silence is kept around a sentence, so that a model learns a resting shape.
 _MARGIN, _PAUSE, _BRIDGED = 0.2, 0.4, 0.07
@@ -43,19 +46,18 @@ def _with_margins(sentences: Sequence[Phone]) -> list[Phone]:
     ]
 
 
-def _traced_stretches(contours: Contours) -> list[tuple[float, float]]:
+def _traced_stretches(times: Array, period: float) -> list[tuple[float, float]]:
     """A missing frame, or a few at a high rate, is bridged. Across more, a movement would be made up."""
-    period = 1 / contours.frame_rate
-    breaks = np.flatnonzero(np.diff(contours.times) > max(_BRIDGED, 2.5 * period)) + 1
-    return [(times[0], times[-1] + min(period, 1 / FRAME_RATE)) for times in np.split(contours.times, breaks)]
+    breaks = np.flatnonzero(np.diff(times) > max(_BRIDGED, 2.5 * period)) + 1
+    return [(run[0], run[-1] + min(period, 1 / FRAME_RATE)) for run in np.split(times, breaks)]
 
 
-def spans_of(contours: Contours, annotation: Annotation | None, seconds: float) -> Iterator[Span]:
-    """Each sentence, as far as it was traced and lies within the `seconds` of its audio."""
+def spans_of(times: Array, period: float, annotation: Annotation | None, seconds: float) -> Iterator[Span]:
+    """Each sentence, as far as frames cover it and it lies within the `seconds` of its audio."""
     sentences = [Phone("", 0, seconds)]
     if annotation:
         sentences = _with_margins(annotation.sentences or _between_pauses(annotation.phones))
-    stretches = _traced_stretches(contours)
+    stretches = _traced_stretches(times, period)
     for sentence in sentences:
         for first, last in stretches:
             start = first_frame(max(sentence.start, first, 0), FRAME_RATE)
@@ -65,7 +67,7 @@ def spans_of(contours: Contours, annotation: Annotation | None, seconds: float) 
                 yield from (Span(*pair, sentence.symbol.strip()) for pair in pairwise(edges.tolist()))
 
 
-def phones_within(annotation: Annotation | None, span: Span) -> list[Phone]:
+def _phones_within(annotation: Annotation | None, span: Span) -> list[Phone]:
     if annotation is None:
         return []
     zero, length = span.start / FRAME_RATE, (span.stop - span.start) / FRAME_RATE
@@ -75,6 +77,37 @@ def phones_within(annotation: Annotation | None, span: Span) -> list[Phone]:
         if phone.start < zero + length and phone.end > zero
     )
     return [phone for phone in moved if phone.end > phone.start] or [Phone(SILENCE, 0, length)]
+
+
+def utterances_of(
+    name: str,
+    session: Session,
+    spans: Iterable[Span],
+    aligned: Annotation | None,
+    corrected: Annotation | None = None,
+) -> Iterator[tuple[Span, Utterance]]:
+    for number, span in enumerate(spans, 1):
+        utterance = Utterance(
+            id=f"{name}_{number}",
+            speaker=session.speaker,
+            split=session.split or "train",
+            frames=span.stop - span.start,
+            phones=_phones_within(aligned, span),
+            corrected_phones=_phones_within(corrected, span),
+            text=span.text,
+        )
+        yield span, utterance
+
+
+def names_after(files: Iterable[Path]) -> list[str]:
+    """After the files, not the rows, so that an utterance keeps its split when a manifest is sorted."""
+    names: dict[str, None] = {}
+    for file in files:
+        name = re.sub(r"[^\w.-]+|^\W", "_", file.stem)
+        while name in names:
+            name = f"{name}-{len(names)}"
+        names[name] = None
+    return list(names)
 
 
 def deal(utterances: Sequence[Utterance], undecided: Sequence[Utterance]) -> None:

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vocaltract.errors import InputError
 from vocaltract.units import Floats
 from vocaltract_training.corpus.format import Corpus, CorpusIndex, Utterance
+from vocaltract_training.inversion.run import Trained
 from vocaltract_training.inversion.shape_codec import ShapeCodec
 from vocaltract_training.recipe import Recipe
 
@@ -21,15 +21,16 @@ class Targets:
     anatomy: CorpusIndex
     codec: ShapeCodec
     coefficients: Callable[[Utterance], Floats]
+    start: Trained | None = None
+    """A model on this very anatomy and codec, which training carries on from, output layer and all."""
 
 
 def traced_targets(corpus: Corpus, recipe: Recipe) -> Targets:
     """A corpus's own contours, normalised with the statistics of its training split."""
     outlines = corpus.index.outlines if recipe.has_outlines else []
     anatomy = corpus.index.model_copy(update={"utterances": [], "outlines": outlines})
+    corpus.check_trainable()
     training = corpus.split("train")
-    if not training or not corpus.split("valid"):
-        raise InputError(f"{corpus.folder} needs utterances in both its train and its valid split.")
     stride = sum(utterance.frames for utterance in training) // _FITTED_FRAMES + 1
     sample = np.concatenate(
         [corpus.shapes(utterance)[::stride, : anatomy.parts].copy() for utterance in training]
