@@ -44,7 +44,10 @@ def _annotations(recording: Recording, language: str) -> Annotations:
         for path in (recording.textgrid, recording.corrected_textgrid)
     )
     if not (aligned or corrected or recording.audio):
-        raise InputError(f"{recording.contours} has neither audio nor phoneme times to learn from.")
+        raise InputError(
+            f"{recording.contours} has neither audio nor phoneme times to learn from. "
+            "For its tract variables alone, use `vocaltract-train measure`."
+        )
     return aligned or corrected, corrected
 
 
