@@ -29,7 +29,7 @@ def test_a_recording_is_never_replaced(run, tmp_path, arguments):
     "arguments",
     [
         ["compare", "ah.wav", "--text", "head", "-o", "mine.wav"],
-        ["compare", "ah.wav", "--text", "head", "-o", "mine.csv"],
+        ["compare", "ah.wav", "--text", "head", "-o", "mine.png"],
         ["invert", "ah.wav", "-o", "mine.wav"],
         ["invert", "ah.wav", "-f", "json", "-o", "mine.wav"],
         ["invert", "ah.wav", "-f", "json", "-o", "mine.png"],
