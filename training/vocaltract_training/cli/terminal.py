@@ -15,8 +15,8 @@ from vocaltract.errors import VocalTractError
 _Arguments = ParamSpec("_Arguments")
 # fmt: off
 _EXTRA = (
-    "torch", "accelerate", "librosa", "matplotlib", "onnx", "pocketsphinx", "safetensors", "scipy",
-    "soundfile", "transformers",
+    "torch", "accelerate", "librosa", "matplotlib", "onnx", "pocketsphinx", "roifile", "safetensors",
+    "scipy", "soundfile", "transformers",
 )
 # fmt: on
 
