@@ -14,6 +14,10 @@ from vocaltract.units import Floats
 
 _SENTENCE = "the rainbow is a division of white light into many beautiful colors"
 _WORDS = "rabbit on a swing"
+_LIST = (
+    "sunlight, strikes, raindrops, air, act, prism, form, rainbow, division, white, "
+    "light, many, beautiful, colors, shape, long, round, arch, path, horizon"
+)
 _FOLDER_CLIPS = 20
 
 Calls = dict[str, Callable[[], object]]
@@ -24,7 +28,10 @@ def run(speech: Floats, video: Path | None, effort: float) -> None:
     with serving() as server, tempfile.TemporaryDirectory() as folder:
         times = in_turns(_routes(server, speech, video) | _library(speech, video), max(1, round(9 * effort)))
         longest = server.request("/invert", content=wav(speech, 300))
-        times |= in_turns({"`/invert`, 300 s of audio": longest}, 1)
+        listed = server.request("/compare", files={"audio": wav(speech, 300)}, data={"text": _LIST})
+        times |= in_turns(
+            {"`/invert`, 300 s of audio": longest, "`/compare`, 300 s with 20 words": listed}, 1
+        )
         times |= in_turns(_commands(Path(folder), speech, video), 1)
     print_table("Every job", ["Job", "ms"], list(times.items()))
 
@@ -54,6 +61,7 @@ def _routes(server: Server, speech: Floats, video: Path | None) -> Calls:
         "`/invert`, `ɑ p ɑ`": server.request("/invert", json={"phonemes": "ɑ p ɑ"}),
         "`/invert`, a text of 12 words": server.request("/invert", json={"text": _SENTENCE}),
         "`/compare`, 2 s with text": server.request("/compare", files=short, data={"text": _WORDS}),
+        "`/compare`, 2 s with 20 choices": server.request("/compare", files=short, data={"choices": _LIST}),
         "`/compare`, 2 s with a recording": server.request(
             "/compare", files=short | {"target_audio": wav(speech[3000:], 2)}
         ),

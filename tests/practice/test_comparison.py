@@ -4,42 +4,13 @@ import numpy as np
 import pytest
 
 import vocaltract
-from vocaltract import InputError, LimitError, Limits, Phone
+from vocaltract import InputError, LimitError, Limits
 from vocaltract.phonemes.symbols import ENGLISH
 from vocaltract.phonemes.transcript import Script
 from vocaltract.practice.comparison import compare_with_recording, compare_with_transcript
 from vocaltract.practice.cues import cue_between, cue_from_shapes
-from vocaltract.practice.hearing import Hearing
-from vocaltract.practice.judge import Judge
 
 REST = ("sil", 10)
-
-
-@pytest.fixture
-def spoken(inverter, posteriors):
-    """Gives what is heard of a speaker who says these runs of (symbol, frames) by the book."""
-
-    def make(runs, certainty=0.98):
-        ends = np.cumsum([frames for _, frames in runs]) / 50
-        phones = list(map(Phone, [symbol for symbol, _ in runs], [0, *ends], ends))
-        return Hearing(inverter.invert(phonemes=phones), np.stack([posteriors(runs, certainty)] * 2))
-
-    return make
-
-
-@pytest.fixture(params=["learnt", "by rule"])
-def judge(inverter, request):
-    model = inverter.model("english-audio")
-    return inverter.judge(model) if request.param == "learnt" else Judge(model.manifest)
-
-
-@pytest.fixture
-def against(inverter, judge):
-    def compare(attempt, target):
-        drawer = inverter.model("english-phonemes")
-        return compare_with_transcript(attempt, Script.of_symbols(target.split()), judge, drawer)
-
-    return compare
 
 
 def test_a_right_attempt_matches_its_target(spoken, against):
@@ -57,7 +28,7 @@ def test_a_right_attempt_matches_its_target(spoken, against):
     [
         ("t", "k", "back of the tongue up", "tongue_body_degree", 1),
         ("ɡ", "d", "tongue tip up", "tongue_tip_degree", 1),
-        ("w", "ɹ", "tongue tip up and back", "lip_aperture", -1),
+        ("w", "ɹ", "bunch it up", "lip_aperture", -1),
         ("w", "l", "tongue tip up, just behind the teeth", "tongue_tip_degree", 1),
         ("θ", "s", "tongue tip further back", "tongue_tip_place", -1),
         ("s", "ʃ", "tongue tip further back", "tongue_tip_place", -1),
@@ -84,7 +55,7 @@ def test_voicing_and_omission_are_errors_too(spoken, against):
     attempt = spoken([REST, ("b", 6), ("u", 12), REST])
     assert against(attempt, "p u").sounds[0].cue == "voice off, just air"
     missing = against(attempt, "b l u").sounds[1]
-    assert (missing.heard, missing.verdict, missing.cue) == (None, "wrong", "this sound was left out")
+    assert (missing.heard, missing.verdict, missing.error) == (None, "wrong", "omission")
 
 
 def test_an_accent_s_merger_is_right(spoken, against):

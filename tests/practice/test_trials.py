@@ -21,7 +21,8 @@ from vocaltract.practice.comparison import compare_with_choices, compare_with_tr
 from vocaltract.practice.focus import read_focus
 from vocaltract.practice.hearing import Hearing
 from vocaltract.practice.judge import Ruling
-from vocaltract.practice.sayings import Extra, Said, Saying, Sayings
+from vocaltract.practice.said import Extra, Said, Saying
+from vocaltract.practice.sayings import Sayings
 
 READER = PhonemeReader(Notation(ENGLISH, "en"))
 

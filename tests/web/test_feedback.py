@@ -57,6 +57,13 @@ def test_an_extra_sound_stands_where_it_was_said(page, embed, rule, marks, cue):
     expect(page.get_by_role("status")).to_contain_text("extra sound")
 
 
+def test_a_real_omission_and_a_real_extra_sound_are_marked(data, page, embed, marks, cue):
+    embed('target="heeds, ha"')  # The boy says "heed, hod".
+    page.evaluate(ATTEMPT)
+    expect(cue).to_contain_text("left out")
+    assert classes(marks) == ["right", "right", "right", "omission", "right", "right", "extra"]
+
+
 def test_a_drill_gives_each_try_and_a_percentage(page, embed, rule, press):
     embed('target="key"')
     verdicts = ["wrong", "right", "right"]

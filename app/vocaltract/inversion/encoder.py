@@ -12,6 +12,7 @@ ENCODER_FILE = "encoder.onnx"
 _HOP = SAMPLE_RATE // FRAME_RATE
 # Attention costs the square of its input's length, so long audio goes through in pieces that overlap.
 _PIECE_FRAMES, _CONTEXT_FRAMES = 500, 50
+LONGEST_PIECE = _PIECE_FRAMES + 2 * _CONTEXT_FRAMES
 
 
 class Encoder:

@@ -87,6 +87,11 @@ def first_frame(seconds: float, frame_rate: int) -> int:
     return math.ceil(seconds * frame_rate - 1e-4)
 
 
+def edge_seconds(frame: int, frame_rate: int) -> float:
+    """Where a stretch that begins with this frame starts: midway from the frame before."""
+    return max(frame - 0.5, 0) / frame_rate
+
+
 def frames_of(phone: Phone, frame_rate: int) -> slice:
     """The frames whose instants lie within a phone."""
     return slice(first_frame(phone.start, frame_rate), first_frame(phone.end, frame_rate))

@@ -9,7 +9,10 @@ from numpy.typing import ArrayLike, NDArray
 Indices = NDArray[np.intp]
 Scores = NDArray[np.floating]
 
+Way = tuple[int, int, float]  # a state, the one that it is reached from, and the cost
+
 BLOCK_FRAMES = 64
+START = -1  # the origin of a way with which a path may begin
 
 
 @dataclass(frozen=True)
@@ -20,6 +23,21 @@ class Lattice:
     way_scores: Scores  # [state, way]; -inf for no way
     start_scores: Scores  # [state]; -inf where no path may start
     end_scores: Scores  # [state]; -inf where none may end
+
+    @classmethod
+    def of_ways(cls, count: int, ways: Sequence[Way], ends: Sequence[int]) -> "Lattice":
+        """Staying in a state is free, and need not be listed."""
+        starts, closes = np.full((2, count), -np.inf, np.float32)
+        for state, _, cost in (way for way in ways if way[1] == START):
+            starts[state] = max(starts[state], -cost)
+        closes[[end for end in ends if end != START]] = 0
+        inner = sorted((way for way in ways if way[1] != START), key=lambda way: way[0])
+        states, origins_in, costs_in = map(np.array, zip(*inner, strict=True))
+        numbers = 1 + np.arange(len(states)) - np.searchsorted(states, states)
+        origins = np.repeat(np.arange(count)[:, None], numbers.max() + 1, axis=1)
+        scores = np.zeros(origins.shape, np.float32)
+        origins[states, numbers], scores[states, numbers] = origins_in, -costs_in
+        return cls(origins, scores, starts, closes)
 
 
 def chain_path(scores: Scores, step_scores: ArrayLike, starts: Sequence[int], ends: Sequence[int]) -> Indices:
@@ -62,7 +80,7 @@ def best_path(
             if searched is not window:
                 totals[searched.start : window.start] = totals[window.stop : searched.stop] = -np.inf
                 searched = window
-        blocks.append((window.start, ways.astype(np.uint8)))
+        blocks.append((window.start, ways.astype(np.min_scalar_type(way_count))))
 
     path = [int((totals + lattice.end_scores).argmax())]
     for low, ways in reversed(blocks):

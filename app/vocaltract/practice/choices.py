@@ -10,7 +10,7 @@ from vocaltract.phonemes.alphabets.reader import PhonemeReader
 from vocaltract.phonemes.script import read_script
 from vocaltract.phonemes.transcript import Script, usual_symbols
 
-_MOST_CHOICES = 24
+_MOST_CHOICES, _MOST_SOUNDS = 24, 400
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,9 @@ def read_choices(choices: str | Sequence[str], reader: PhonemeReader, limits: Li
         except InputError as error:
             raise type(error)(f"In the choice {text[:40]!r}: {error}") from error
         assert script is not None
-        limits.check_phonemes(count := count + len(usual_symbols(script.transcript)))
+        if (count := count + len(usual_symbols(script.transcript))) > _MOST_SOUNDS:
+            raise LimitError(
+                f"The choices have more than {_MOST_SOUNDS} sounds in all, the limit. Send shorter ones."
+            )
         scripts[text] = script
     return scripts

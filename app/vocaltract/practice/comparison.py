@@ -16,6 +16,7 @@ from vocaltract.phonemes.symbols import Phone
 from vocaltract.phonemes.timing import frames_of
 from vocaltract.phonemes.transcript import Script
 from vocaltract.practice.choices import Choice
+from vocaltract.practice.choosing import choice_probabilities
 from vocaltract.practice.evidence import places_of
 from vocaltract.practice.focus import Focus, check_focus
 from vocaltract.practice.hearing import Hearing
@@ -23,14 +24,8 @@ from vocaltract.practice.judge import Judge
 from vocaltract.practice.outcome import Outcome
 from vocaltract.practice.results import ExtraSound, Trial, WordComparison
 from vocaltract.practice.results import SoundComparison as SoundComparison
-from vocaltract.practice.sayings import (
-    NO_SOUNDS,
-    Saying,
-    Sayings,
-    aligned_to,
-    choice_probabilities,
-    find_sayings,
-)
+from vocaltract.practice.said import Saying
+from vocaltract.practice.sayings import NO_SOUNDS, Sayings, aligned_to, find_sayings
 from vocaltract.practice.score_sheet import score_sheet
 from vocaltract.practice.summary import Summary, summary_of
 from vocaltract.practice.trials import TrialWriter

@@ -9,7 +9,7 @@ from vocaltract.errors import InputError
 from vocaltract.inversion.result import Inversion
 from vocaltract.model_folder.manifest import InversionManifest
 from vocaltract.phonemes.substitutions import substitution_odds
-from vocaltract.phonemes.symbols import Phone
+from vocaltract.phonemes.symbols import SILENCE, Phone
 from vocaltract.phonemes.timing import frames_of
 from vocaltract.practice.cues import cue_between
 from vocaltract.practice.evidence import Place, accepted, clues
@@ -23,14 +23,16 @@ Strictness = Literal["lenient", "normal", "strict"]
 
 # The score from which a sound is right.
 _CUTS = {"lenient": 0.25, "normal": 0.5, "strict": 0.75}
-# Above this score a wrong sound lies between the target and another. Halfway scores about 0.15.
-_DISTORTED = 0.05
+# A wrong sound lies between two if the target has this share of what is heard of it and its rival.
+_DISTORTED = 0.1
 # In a poor recording, only scores this near to 0 or 1 are trusted.
 _BEYOND_DOUBT = 0.05
 # A stretch in which no symbol is as likely as this holds no sound that can be named.
 _BLURRED = 0.2
 # A sound of a model recording that is heard less surely than this may not be there at all.
 _CLEAR_MODEL = 0.7
+# Nor is a sound extra if the model recording has this trace of it nearby: it may be there, too faint to list.
+_TRACE, _BESIDE_SECONDS = 0.03, 0.08
 
 # For a model without a listener. The sounds on either side spill into a stretch, so they count less.
 _NEIGHBOUR_ODDS, _LEAST_ODDS = 0.2, 0.2
@@ -51,6 +53,7 @@ class Standard(NamedTuple):
 
     accepted: Floats  # for each symbol, how far it counts as this sound: 0 to 1
     clear: bool
+    beside: Floats | None  # the same for an extra sound next to it, unless the words are known
 
 
 class Judge:
@@ -71,7 +74,10 @@ class Judge:
         heard = self._mean(recording, place.slot)
         clear = written or heard @ accepted(place, self.inventory, self._language) >= _CLEAR_MODEL
         heard[0] = 0
-        return Standard(heard / max(heard.max(), 1e-6), bool(clear))
+        span, reach = frames_of(place.slot, self._frame_rate), round(_BESIDE_SECONDS * self._frame_rate)
+        around = np.exp(recording.log_posteriors[max(span.start - reach, 0) : span.stop + reach].max(axis=0))
+        beside = None if written else (around / _TRACE).clip(max=1)
+        return Standard(heard / max(heard.max(), 1e-6), bool(clear), beside)
 
     def rule(
         self, attempt: Hearing, places: Sequence[Place], standards: Sequence[Standard | None]
@@ -79,8 +85,10 @@ class Judge:
         rulings = []
         for place, said, standard in zip(places, self._said(attempt, places), standards, strict=True):
             right = accepted(place, self.inventory, self._language)
-            ruling = self._ruling(place, said, np.maximum(right, standard.accepted) if standard else right)
-            blurred = self._mean(attempt, place.slot).max() < _BLURRED
+            also = standard and (standard.beside if place.slot.symbol == SILENCE else standard.accepted)
+            mean = self._mean(attempt, place.slot)
+            ruling = self._ruling(place, said, right if also is None else np.maximum(right, also), mean)
+            blurred = mean.max() < _BLURRED
             if (
                 blurred or (attempt.noisy and ruling.score > _BEYOND_DOUBT)
             ) and ruling.score < 1 - _BEYOND_DOUBT:
@@ -90,23 +98,25 @@ class Judge:
             rulings.append(ruling)
         return rulings
 
-    def _ruling(self, place: Place, said: Floats, right: Floats) -> Ruling:
+    def _ruling(self, place: Place, said: Floats, right: Floats, mean: Floats) -> Ruling:
         score = float(f"{min(said @ right, 1):.3g}")
         if score >= self._cut:
-            return Ruling(self.inventory[(said * right).argmax()], "right", score, None)
+            best = (said * right).argmax()
+            return Ruling(self.inventory[best] if best else None, "right", score, None)
         if not (rival := int((said * (1 - right)).argmax())):
             return Ruling(None, "wrong", score, "this sound was left out", "omission")
         heard = self.inventory[rival]
+        if place.slot.symbol == SILENCE:
+            return Ruling(heard, "wrong", score, None)
         cue = cue_between(heard, place.slot.symbol) if self._language == "en" else None
-        return Ruling(heard, "wrong", score, cue, "distortion" if score > _DISTORTED else "substitution")
+        is_between = mean @ right > _DISTORTED * (mean @ right + mean[rival])
+        return Ruling(heard, "wrong", score, cue, "distortion" if is_between else "substitution")
 
     def _said(self, attempt: Hearing, places: Sequence[Place]) -> Sequence[Floats]:
         """For each place, the probability that each symbol was said. Silence means that it was left out."""
         if not (self._listener and places):
             return [self._by_usual_errors(attempt, place) for place in places]
-        tables = [
-            clues(attempt.ears, each, self.inventory, self._language, self._frame_rate) for each in places
-        ]
+        tables = [clues(attempt, each, self.inventory, self._language) for each in places]
         targets = np.array([self.inventory.index(place.slot.symbol) for place in places], np.int64)
         return list(self._listener.weigh(np.stack(tables), targets))
 
@@ -125,6 +135,12 @@ class Judge:
 
     def _mean(self, hearing: Hearing, phone: Phone) -> Floats:
         return np.asarray(np.exp(hearing.log_posteriors[frames_of(phone, self._frame_rate)]).mean(axis=0))
+
+
+def lowered(ruling: Ruling, share: float) -> Ruling:
+    """With its score only this share of the way up from the cut below it, so that no verdict changes."""
+    floor = max((cut for cut in _CUTS.values() if cut <= ruling.score), default=0)
+    return ruling._replace(score=float(f"{floor + share * (ruling.score - floor):.3g}"))
 
 
 def _unsure(ruling: Ruling, why: str) -> Ruling:

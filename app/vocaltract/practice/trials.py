@@ -13,7 +13,7 @@ from vocaltract.practice.judge import Ruling
 from vocaltract.practice.outcome import verdict_of
 from vocaltract.practice.processes import positions, process_of_extra, processes
 from vocaltract.practice.results import ExtraSound, SoundComparison, Trial, WordComparison
-from vocaltract.practice.sayings import Extra, Said, Saying
+from vocaltract.practice.said import Extra, Said, Saying
 
 Differences = Callable[[Phone], dict[str, float]]
 

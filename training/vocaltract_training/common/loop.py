@@ -35,7 +35,7 @@ def take_steps(
     network.train()
     for rate, loss in zip(track(rates, title, transient=True, disable=is_quiet()), losses, strict=True):
         for group in optimizer.param_groups:
-            group["lr"] = rate
+            group["lr"] = rate * group.get("share", 1)
         optimizer.zero_grad()
         backward(loss)
         clip(network.parameters(), largest_gradient)

@@ -1,6 +1,6 @@
 """How a network without a recipe is optimised: AdamW, at a rate that rises and then falls to nothing."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 import torch
 from torch import Tensor, nn
@@ -11,9 +11,20 @@ _REPORTS = 8
 
 
 def optimise(
-    network: nn.Module, next_loss: Callable[[], Tensor], steps: int, rate: float, decay: float, name: str
+    network: nn.Module,
+    next_loss: Callable[[], Tensor],
+    steps: int,
+    rate: float,
+    decay: float,
+    name: str,
+    shares: Mapping[nn.Module, float] | None = None,
 ) -> None:
-    optimizer = torch.optim.AdamW(network.parameters(), rate, weight_decay=decay, fused=True)
+    """`shares` parts the network, where some of it is to learn at a share of the rate."""
+    groups = [
+        {"params": list(part.parameters()), "share": share}
+        for part, share in (shares or {network: 1}).items()
+    ]
+    optimizer = torch.optim.AdamW(groups, rate, weight_decay=decay, fused=True)
     rising, falling, between = max(1, steps // 12), max(1, 0.7 * steps), max(1, steps // _REPORTS)
     rates = [rate * min((step + 1) / rising, (steps - step) / falling, 1) for step in range(steps)]
     for done in range(0, steps, between):

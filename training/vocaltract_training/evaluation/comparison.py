@@ -49,8 +49,8 @@ def _both_ways(one: str, other: str, variable: str, cue_for_one: str, cue_for_ot
 SWAPS = (
     *_both_ways("k", "t", "tongue_body_degree", "back of the tongue up", "tongue tip up"),
     *_both_ways("ɡ", "d", "tongue_body_degree", "back of the tongue up", "tongue tip up"),
-    *_both_ways("w", "ɹ", "lip_aperture", "lips rounder", "tongue tip up and back"),
-    *_both_ways("l", "w", "tongue_tip_degree", "tongue tip up, just behind", "lips rounder"),
+    *_both_ways("w", "ɹ", "lip_aperture", "small and round", "bunch it up"),
+    *_both_ways("l", "w", "tongue_tip_degree", "tongue tip up, just behind", "small and round"),
     *_both_ways("θ", "s", "tongue_tip_place", "tongue tip further forward", "tongue tip further back"),
     *_both_ways("s", "ʃ", "tongue_tip_place", "tongue tip further forward", "tongue tip further back"),
     *_both_ways("b", "m", "velum_opening", "through the mouth", "out through the nose"),

@@ -15,17 +15,23 @@ from vocaltract.inverter import Inverter
 from vocaltract.media.audio import decode_audio
 from vocaltract.phonemes.sounds import VOWELS
 from vocaltract.phonemes.substitutions import substitution_odds
-from vocaltract.phonemes.symbols import ENGLISH, SILENCE, Phone
+from vocaltract.phonemes.symbols import ENGLISH, SILENCE
 from vocaltract.practice.comparison import Comparison, SoundComparison
-from vocaltract.practice.evidence import Place, accepted
 from vocaltract.units import SAMPLE_RATE, Floats
 from vocaltract_training.common.model_writer import Scores
 from vocaltract_training.corpus.format import Split
-from vocaltract_training.listening.pieces import pieces_of, script_of
+from vocaltract_training.evaluation.whole_attempts import whole_attempt_scores
+from vocaltract_training.evaluation.word_pairs import Symbols, minimal_pairs, symbols_of
+from vocaltract_training.listening.pieces import pieces_of
 from vocaltract_training.listening.rooms import Rooms
-from vocaltract_training.public_data.practice_speech import WORD_SOURCES, Attempt, attempts, phonics, rooms
-
-Symbols = tuple[str, ...]
+from vocaltract_training.public_data.practice_speech import (
+    LEARNER_SOURCES,
+    WORD_SOURCES,
+    Attempt,
+    attempts,
+    phonics,
+    rooms,
+)
 
 _WRONG_MARK, _RIGHT_MARK = 0.5, 1.8
 _EMPTY_TARGETS = ("key", "rabbit", "sun", "/s/", "go", "/f/", "thumb", "/ɹ/")
@@ -38,7 +44,7 @@ def practice_scores(inverter: Inverter, data: Path, split: Split = "test") -> Sc
     chosen = [each for each in everyone if each.split == split]
     words = [each for each in chosen if each.source in WORD_SOURCES]
     right = [each for each in words if all(sound.mark for sound in each.sounds)]
-    vocabulary = sorted({_symbols(each) for each in everyone if each.source in WORD_SOURCES})
+    vocabulary = sorted({symbols_of(each) for each in everyone if each.source in WORD_SOURCES})
     places = Rooms(*rooms(data, test=split == "test"), np.random.default_rng(0))
     scores = {
         source: _single_words(inverter, [each for each in right if each.source == source], vocabulary)
@@ -48,10 +54,11 @@ def practice_scores(inverter: Inverter, data: Path, split: Split = "test") -> Sc
     degraded = (inverter.compare(places.recorded(each.samples()), text=each.target) for each in home)
     scores["in_other_rooms"] = _of_right_attempts(list(degraded))
     scores["model_recordings"] = _model_recordings(inverter, right)
-    scores["marks"] = _marks(inverter, [each for each in chosen if each.source in ("children", "learners")])
+    scores["marks"] = _marks(inverter, [each for each in chosen if each.source in LEARNER_SOURCES])
     r_less = [each for each in words if each not in right]
     scores["british_bird"] = _shares([heard for _, mark, heard in _marked(inverter, r_less) if not mark])
     scores["no_speech"] = _no_speech(inverter, places, home)
+    scores["whole_attempts"] = whole_attempt_scores(inverter, words, vocabulary)
     if split == "test":
         said = ((decode_audio(path.read_bytes()), symbol) for symbol, path in phonics(data).items())
         scores["phonics"] = _of_right_attempts(
@@ -63,17 +70,16 @@ def practice_scores(inverter: Inverter, data: Path, split: Split = "test") -> Sc
     return scores
 
 
-def _symbols(attempt: Attempt) -> Symbols:
-    return tuple(symbol for word in script_of(attempt.target).transcript for symbol in word[0])
-
-
 def _shares(sounds: Sequence[SoundComparison]) -> Scores:
     verdicts = np.array([sound.verdict for sound in sounds])
     return {"sounds": len(sounds), **{each: float(np.mean(verdicts == each)) for each in ("right", "wrong")}}
 
 
 def _of_right_attempts(comparisons: Sequence[Comparison]) -> Scores:
-    verdicts = [{sound.verdict for sound in each.sounds} for each in comparisons]
+    """An extra sound counts as a wrong one."""
+    verdicts = [
+        {sound.verdict for sound in each.sounds} | {"wrong" for _ in each.extra} for each in comparisons
+    ]
     return {
         "attempts": len(comparisons),
         "wholly_right": float(np.mean([each == {"right"} for each in verdicts])),
@@ -90,9 +96,9 @@ def _single_words(inverter: Inverter, words: Sequence[Attempt], vocabulary: Sequ
     """Against their own text, a minimal pair's other word, an unrelated word, and other consonants."""
     own, pairs, others, garbled = [], [], [], []
     for number, attempt in enumerate(words):
-        samples, said, chance = attempt.samples(), _symbols(attempt), random.Random(number)
+        samples, said, chance = attempt.samples(), symbols_of(attempt), random.Random(number)
         own.append(inverter.compare(samples, text=attempt.target))
-        if near := list(_minimal_pairs(said, vocabulary)):
+        if near := list(minimal_pairs(said, vocabulary)):
             target, position = chance.choice(near)
             pairs.append(
                 inverter.compare(samples, phonemes=".".join(target), alphabet="ipa").sounds[position]
@@ -119,17 +125,6 @@ def _usual_errors(symbol: str) -> list[str]:
     return [each for each, usual in zip(ENGLISH, odds, strict=True) if usual == 1 and each != symbol]
 
 
-def _minimal_pairs(said: Symbols, vocabulary: Sequence[Symbols]) -> Iterator[tuple[Symbols, int]]:
-    for word in (each for each in vocabulary if len(each) == len(said)):
-        differing = [at for at, pair in enumerate(zip(said, word, strict=True)) if pair[0] != pair[1]]
-        if len(differing) == 1:
-            at = differing[0]
-            place = Place(Phone(word[at], 0, 0), SILENCE, (*word, SILENCE)[at + 1])
-            same_kind = (said[at] in VOWELS) == (word[at] in VOWELS)
-            if same_kind and not accepted(place, ENGLISH, "en")[ENGLISH.index(said[at])]:
-                yield word, at
-
-
 def _model_recordings(inverter: Inverter, words: Sequence[Attempt]) -> Scores:
     """Without their words: another speaker's saying of the same word, or of another h-V-d word."""
     sayings = defaultdict(list)
@@ -153,7 +148,7 @@ def _model_recordings(inverter: Inverter, words: Sequence[Attempt]) -> Scores:
     unlike = [
         inverter.compare(one.samples(), recording=other.samples())
         for one, other in zip(vowels, vowels[len(vowels) // 2 + 5 :], strict=False)
-        if list(_minimal_pairs(_symbols(one), [_symbols(other)]))
+        if list(minimal_pairs(symbols_of(one), [symbols_of(other)]))
     ]
     return scores | {"other_vowel_passed": _of_right_attempts(unlike)["wholly_right"]}
 

@@ -1,8 +1,10 @@
 """What the judge learns from: real sounds against their own targets, and against wrong ones."""
 
+from bisect import bisect
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from contextlib import suppress
 from functools import cache
+from itertools import count, groupby, product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,27 +14,33 @@ from vocaltract.errors import InputError
 from vocaltract.inversion.encoder import Encoder
 from vocaltract.model_folder.catalogue import DEFAULT_AUDIO_MODEL
 from vocaltract.model_folder.graphs import open_session
-from vocaltract.phonemes.alignment.aligner import align
 from vocaltract.phonemes.substitutions import substitution_odds
 from vocaltract.phonemes.symbols import ENGLISH, SILENCE
-from vocaltract.phonemes.transcript import Script
-from vocaltract.practice.evidence import Place, accepted, clues, places_of
+from vocaltract.practice.evidence import Place, accepted, clues, places_in
 from vocaltract.practice.hearing import Hearing
-from vocaltract.units import FRAME_RATE, Floats
+from vocaltract.practice.search.takes import find_takes
+from vocaltract.units import Floats
 from vocaltract_training.common.geometry import Array
-from vocaltract_training.listening.editing import BAD_MARK, GOOD_MARK, Editor
+from vocaltract_training.listening.editing import Editor
 from vocaltract_training.listening.examples import generator_for
-from vocaltract_training.listening.pieces import inverter, marks_of, pieces_of, script_of
+from vocaltract_training.listening.pieces import Piece, inverter, pieces_of
 from vocaltract_training.listening.rooms import Rooms
-from vocaltract_training.public_data.practice_speech import RIGHT_MARK, WORD_SOURCES, Attempt
+from vocaltract_training.public_data.practice_speech import (
+    GOOD_MARK,
+    LEARNER_SOURCES,
+    RIGHT_MARK,
+    WORD_SOURCES,
+    Attempt,
+)
 
 UNCHANGED = -1
-_SPACING = 3
+_SPACING, _SENTENCE_SOUNDS = 3, 10
+# How a target is changed: a sound for another; a sound more or fewer than was said.
+_SWAPS, _LENGTHS = ("other",), ("more", "fewer")
+_OFTEN_LEFT_OUT = "t t d d s s z k k p l l ɹ ɹ n n m ə"
 # The errors that therapists treat most are this much likelier than other usual ones.
-_TREATED = "θ/s ð/z θ/f s/ʃ z/ʒ k/t ɡ/d ɹ/w l/w l/j s/t z/d ʃ/tʃ f/p v/b d/n b/m ɝ/ʌ"
+_TREATED = "θ/s ð/z θ/f s/ʃ z/ʒ k/t ɡ/d ɹ/w l/w l/j s/t z/d ʃ/tʃ f/p v/b d/n b/m ɝ/ʌ ɝ/ə ɚ/ə"
 _TREATED_ODDS = 6
-# Taught with learners' good marks for these, the judge passes an s or a z in their place.
-_MARKED_KINDLY = ("θ", "ð")
 # Single words are the most like therapy. Learners get full marks with an accent.
 _WORD_WEIGHT, _LEARNER_WEIGHT = 1.5, 0.4
 
@@ -40,9 +48,10 @@ _WORD_WEIGHT, _LEARNER_WEIGHT = 1.5, 0.4
 class Case(NamedTuple):
     clues: Array  # float16
     target: int
-    said: int  # where the target was changed on purpose, else UNCHANGED
+    said: int  # where the target or the sound was changed on purpose, else UNCHANGED
     mark: float
     weight: float
+    morphed: bool = False
 
 
 @cache
@@ -61,85 +70,130 @@ def speaker_cases(
     """Each sound against its own target, and against wrong ones. The listener must not know the speaker."""
     random, hear = generator_for(own[0].speaker), Encoder(open_session(listener))
     rooms, model = Rooms(*real_rooms, random), inverter().model(DEFAULT_AUDIO_MODEL)
-    is_word = own[0].source in WORD_SOURCES
-    weight = _WORD_WEIGHT if is_word else _LEARNER_WEIGHT if own[0].words else 1
+    source = own[0].source
     cases: list[Case] = []
-    for samples, script, marks in _takes(own, 3 if is_word else 1, rooms, random):
+    for samples, words in _takes(own, 2 if source in WORD_SOURCES else 1, rooms, random):
         hearing = Hearing.of(model.from_samples(samples), samples, hear(samples))
-        if not hearing.has_speech:
-            continue
-        try:
-            cases += _cases(hearing, script, marks, weight, random)
-        except InputError:  # The recording is too short for the target.
-            continue
+        if hearing.has_speech:
+            with suppress(InputError):  # The recording is too short for the target.
+                cases += _cases(hearing, words, source, random)
     return cases
 
 
 def _takes(
     own: Sequence[Attempt], uses: int, rooms: Rooms, random: np.random.Generator
-) -> Iterator[tuple[Floats, Script, list[float]]]:
-    for attempt in own:
-        samples = attempt.samples()
+) -> Iterator[tuple[Floats, list[list[Piece]]]]:
+    """Samples, and the pieces of each word in them."""
+    utterances = list(filter(None, map(pieces_of, own)))
+    editor = Editor(utterances, random)
+
+    def take(pieces: list[Piece], degraded: bool) -> tuple[Floats, list[list[Piece]]]:
+        samples = np.concatenate([each.samples for each in pieces])
+        sounds = (each for each in pieces if each.symbol != SILENCE)
+        words = [list(each) for _, each in groupby(sounds, lambda each: each.word)]
+        return rooms.recorded(samples, 12) if degraded else samples, words
+
+    for pieces in utterances:
         for use in range(uses):
-            degraded = use > 0 or (uses == 1 and random.random() < 0.25)
-            yield (
-                rooms.recorded(samples, 12) if degraded else samples,
-                script_of(attempt.target),
-                marks_of(attempt),
-            )
-    editor = Editor(list(map(pieces_of, own[:40])), random)
+            yield take(pieces, use > 0 or (uses == 1 and random.random() < 0.25))
+        morphed = editor.with_morphs(pieces, 0.9 if uses > 1 else 0.4)
+        if any(each.share for each in morphed) and not (uses == 1 and random.random() < 0.6):
+            only = [each if each.rival != SILENCE else each._replace(mark=np.nan) for each in morphed]
+            yield take(only, random.random() < 0.4)
     for _ in range(min(len(own), 40)):
         for piece in editor.lone_sound():
-            samples = np.concatenate([editor.pause(0.6).samples, piece.samples, editor.pause(0.6).samples])
-            yield (
-                rooms.recorded(samples, 15),
-                Script.of_symbols([piece.symbol]),
-                [RIGHT_MARK * (1 - piece.share)],
-            )
+            yield take([editor.pause(0.6), piece, editor.pause(0.6)], True)
 
 
 def _cases(
-    hearing: Hearing, script: Script, marks: list[float], weight: float, random: np.random.Generator
+    hearing: Hearing, words: list[list[Piece]], source: str, random: np.random.Generator
 ) -> Iterator[Case]:
+    weight = _WORD_WEIGHT if source in WORD_SOURCES else _LEARNER_WEIGHT if source in LEARNER_SOURCES else 1
+
     def case(place: Place, said: int, mark: float) -> Case:
-        table = clues(hearing.ears, place, ENGLISH, "en", FRAME_RATE).astype(np.float16)
+        table = clues(hearing, place, ENGLISH, "en").astype(np.float16)
         return Case(table, ENGLISH.index(place.slot.symbol), said, mark, weight)
 
-    aligned = align(hearing.log_posteriors, script, ENGLISH, FRAME_RATE, judged=True)
-    places = places_of(aligned.slots, ENGLISH)
-    if (aligned.mismatches and not marks) or any(place.slot.end == place.slot.start for place in places):
+    pieces = [piece for word in words for piece in word]
+    places, extras = _placed(hearing, [[each.symbol for each in word] for word in words])
+    if len(places) != len(pieces):
         return
-    marks = marks or [RIGHT_MARK] * len(places)
-    if weight == _LEARNER_WEIGHT:
-        kindly = (place.slot.symbol in _MARKED_KINDLY for place in places)
-        marks = [
-            np.nan if each and mark > BAD_MARK else mark for each, mark in zip(kindly, marks, strict=True)
-        ]
-    yield from (case(place, UNCHANGED, mark) for place, mark in zip(places, marks, strict=True) if mark >= 0)
-    words = [word for slot, word in zip(aligned.slots, aligned.words, strict=True) if slot.symbol != SILENCE]
-    for first in random.permutation(min(_SPACING, len(places))):
-        spelt: dict[int, list[str]] = {word: [] for word in words}
-        truths = {}
-        for number, (place, word) in enumerate(zip(places, words, strict=True)):
-            symbol, position = place.slot.symbol, sum(map(len, spelt.values()))
-            if number % _SPACING != first or not marks[number] >= GOOD_MARK:
-                spelt[word].append(symbol)
-            elif random.random() < 0.15:
-                extra, after = _other_than(place, random), int(random.random() < 0.5)
-                spelt[word] += [symbol, extra] if after else [extra, symbol]
+    for place, piece in zip(places, pieces, strict=True):
+        if piece.share:
+            yield case(place, ENGLISH.index(piece.rival), RIGHT_MARK * (1 - piece.share))._replace(
+                morphed=True
+            )
+        elif piece.mark >= 0:
+            yield case(place, UNCHANGED, piece.mark)
+    good = [piece.mark >= GOOD_MARK and not piece.share for piece in pieces]
+    starts = [place.slot.start for place in places]
+    # Learners do add sounds, and the marks do not say where.
+    for extra in () if source in LEARNER_SOURCES else extras:
+        after = bisect(starts, extra.slot.start)
+        if all(good[max(after - 2, 0) : after + 2]):
+            yield case(extra, UNCHANGED, RIGHT_MARK)
+    for first in random.permutation(_SPACING)[: _SPACING if len(pieces) < _SENTENCE_SOUNDS else 1]:
+        chosen = {number for number in range(first, len(pieces), _SPACING) if good[number]}
+        for kinds in (_SWAPS, _LENGTHS) if chosen else ():
+            yield from (case(*each, 0) for each in _changed(hearing, words, places, chosen, kinds, random))
+
+
+def _changed(
+    hearing: Hearing,
+    words: list[list[Piece]],
+    places: list[Place],
+    chosen: set[int],
+    kinds: Sequence[str],
+    random: np.random.Generator,
+) -> Iterator[tuple[Place, int]]:
+    """With the chosen sounds of the target changed: each place that is now wrong, and what is in it."""
+    spelt: list[list[str]] = []
+    truths, dropped, numbers = {}, [], count()
+    for word in words:
+        spelt.append([])
+        for piece, number in zip(word, numbers, strict=False):
+            place, position = places[number], sum(map(len, spelt))
+            kind = random.choice(kinds) if number in chosen else "same"
+            if kind == "other":
+                spelt[-1].append(_other_than(place, random))
+                truths[position] = ENGLISH.index(piece.symbol)
+            elif kind == "fewer" and len(word) > 1 and (spelt[-1] or piece is not word[-1]):
+                dropped.append(place.slot)
+            elif kind == "more":
+                after = int(random.random() < (0.8 if piece is word[-1] else 0.3))
+                added = _added_to(place, bool(after), random)
+                spelt[-1] += [piece.symbol, added] if after else [added, piece.symbol]
                 truths[position + after] = 0
             else:
-                spelt[word].append(_other_than(place, random))
-                truths[position] = ENGLISH.index(symbol)
-        changed = Script.of_symbols([SILENCE] * len(spelt))
-        changed = replace(changed, transcript=[(tuple(symbols),) for symbols in spelt.values()])
-        moved = places_of(
-            align(hearing.log_posteriors, changed, ENGLISH, FRAME_RATE, judged=True).slots, ENGLISH
+                spelt[-1].append(piece.symbol)
+    moved, extras = _placed(hearing, spelt)
+    if len(moved) != sum(map(len, spelt)):
+        return
+    yield from (
+        (moved[at], said) for at, said in truths.items() if not accepted(moved[at], ENGLISH, "en")[said]
+    )
+    for extra, slot in product(extras, dropped):
+        if slot.start < (extra.slot.start + extra.slot.end) / 2 < slot.end:
+            yield extra, ENGLISH.index(slot.symbol)
+
+
+def _placed(hearing: Hearing, words: list[list[str]]) -> tuple[list[Place], list[Place]]:
+    """The places of the target's sounds, and those of the sounds heard besides."""
+    takes = find_takes(hearing, [(tuple(word),) for word in words], ENGLISH, repeats=False).takes
+    places = [place for each in places_in(takes, hearing, ENGLISH) for place in each]
+    sounds = [each for each in places if each.slot.symbol != SILENCE]
+    return sounds, [each for each in places if each.slot.symbol == SILENCE]
+
+
+def _added_to(place: Place, after: bool, random: np.random.Generator) -> str:
+    """A sound for the speaker to have left out."""
+    beside = (place.slot.symbol, place.after if after else place.before)
+    often = [each for each in _OFTEN_LEFT_OUT.split() if each not in beside]
+    return str(
+        random.choice(
+            often if random.random() < 0.7 else [each for each in ENGLISH[1:] if each not in beside]
         )
-        for position, said in truths.items():
-            place = moved[position]
-            if place.slot.end > place.slot.start and not accepted(place, ENGLISH, "en")[said]:
-                yield case(place, said, 0)
+    )
 
 
 def _other_than(place: Place, random: np.random.Generator) -> str:

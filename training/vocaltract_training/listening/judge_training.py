@@ -7,23 +7,29 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from vocaltract.phonemes.sounds import SOUNDS
+from vocaltract.phonemes.sounds import SOUNDS, VOWELS
 from vocaltract.phonemes.symbols import ENGLISH
 from vocaltract.practice.evidence import ACCEPTED_CLUE, CLUES, LOG_UNIT
 from vocaltract.units import Floats
 from vocaltract_training.common.schedule import optimise
-from vocaltract_training.listening.editing import BAD_MARK, GOOD_MARK
 from vocaltract_training.listening.judge_cases import UNCHANGED, Case, error_odds
+from vocaltract_training.public_data.practice_speech import BAD_MARK, RIGHT_MARK, rightness
 
-# The scores are probabilities for a speaker who gets this share of sounds right. It was chosen on the
-# validation speakers. An r is the sound that children most often get nearly right, so it must do more.
-RIGHT_SHARE, _RIGHT_R_SHARE = 0.6, 0.3
-# Of the errors: those that experts marked, and sounds left out. The rest are other sounds.
-_MARKED_SHARE, _OMITTED_SHARE = 0.25, 0.1
+# The scores are probabilities for a speaker who gets this share of sounds right, chosen on the validation
+# speakers. Vowels vary by accent and are seldom treated. An r is often nearly right, so must do more.
+_RIGHT_CONSONANTS, _RIGHT_VOWELS, _RIGHT_RHOTICS = 0.63, 0.72, 0.33
+# So is an s that nears θ. Toward ʃ it gets no such weight, since many speakers' usual s lies that way.
+_LISP, _LISP_WEIGHT = (ENGLISH.index("s"), ENGLISH.index("θ")), 5
+# Where speech is heard beside the target's sounds, it is taken to be no further sound this often.
+_NOTHING_EXTRA_SHARE = 0.25
+# Of the errors: those that experts marked, morphs, and sounds left out. The rest are other sounds.
+_SHARES = {"marked": 0.2, "morphed": 0.3, "omitted": 0.15}
 # Real errors lie anywhere on the way to another sound, but a changed target is always the whole way. So this
 # share of such cases is mixed with a right one, and counts as less right from the first point to the second.
 _MIXED_SHARE, _STILL_RIGHT, _WHOLLY_WRONG = 0.6, 0.15, 0.65
-_BATCH = 256
+# Extra sounds are of every kind, so they are drawn as often as several targets.
+_EXTRA_WEIGHT = 4
+_JUDGES, _BATCH = 4, 256
 
 
 class JudgeNetwork(nn.Module):
@@ -45,30 +51,50 @@ class JudgeNetwork(nn.Module):
         return scores.softmax(1)
 
 
+class Panel(nn.ModuleList):
+    """Real errors are so few that one network's rulings vary with its seed."""
+
+    def forward(self, clues: Tensor, targets: Tensor) -> Tensor:
+        return torch.stack([judge(clues, targets) for judge in self]).mean(0)
+
+
+def _kind(case: Case) -> str | int:
+    """A name, or for a changed target the sound that was said."""
+    if case.said == UNCHANGED:
+        return "right" if case.mark > BAD_MARK else "marked"
+    return "extra" if not case.target else "morphed" if case.morphed else case.said or "omitted"
+
+
 def _balanced(cases: Sequence[Case]) -> Floats:
     """How often to draw each case, so that a rare sound is as often right as a common one."""
-    kinds = [
-        (case.target, "right" if case.said == UNCHANGED and case.mark > BAD_MARK else case.said)
-        for case in cases
-    ]
+    kinds = [(case.target, _kind(case)) for case in cases]
     totals: dict[tuple[int, int | str], float] = defaultdict(float)
     for kind, case in zip(kinds, cases, strict=True):
         totals[kind] += case.weight
     odds = error_odds()[1:]
-    shares = []
-    for (target, said), case in zip(kinds, cases, strict=True):
-        right_share = _RIGHT_R_SHARE if SOUNDS[ENGLISH[target]].rhotic else RIGHT_SHARE
-        if said == "right":
-            share = right_share
-        elif said in (0, UNCHANGED):
-            share = (1 - right_share) * (_MARKED_SHARE if said else _OMITTED_SHARE)
-        else:
-            other = odds[case.said - 1, target] / odds[:, target].sum()
-            share = (1 - right_share) * (1 - _MARKED_SHARE - _OMITTED_SHARE) * other
-        # A kind with a handful of cases does not get its whole share.
-        scarce = 8 if said == UNCHANGED else 2
-        shares.append(share * totals[target, "right"] ** 0.5 * case.weight / (totals[target, said] + scarce))
-    return np.array(shares, np.float32)
+
+    def share_of(target: int, kind: int | str) -> float:
+        if not target:
+            return _EXTRA_WEIGHT * (_NOTHING_EXTRA_SHARE if kind == "right" else 1 - _NOTHING_EXTRA_SHARE)
+        symbol = ENGLISH[target]
+        right = _RIGHT_VOWELS if symbol in VOWELS else _RIGHT_CONSONANTS
+        if SOUNDS[symbol].rhotic:
+            right = _RIGHT_RHOTICS
+        if isinstance(kind, str):
+            return right if kind == "right" else (1 - right) * _SHARES[kind]
+        return float(
+            (1 - right) * (1 - sum(_SHARES.values())) * odds[kind - 1, target] / odds[:, target].sum()
+        )
+
+    # A kind with a handful of cases does not get its whole share.
+    each = {
+        (target, kind): share_of(target, kind)
+        * totals.get((target, "right"), 0) ** 0.5
+        / (total + (8 if kind == "marked" else 2))
+        for (target, kind), total in totals.items()
+    }
+    weights = (case.weight * (_LISP_WEIGHT if (case.target, case.said) == _LISP else 1) for case in cases)
+    return np.array([each[kind] * weight for kind, weight in zip(kinds, weights, strict=True)], np.float32)
 
 
 def _between(one: Tensor, other: Tensor, way: Tensor) -> Tensor:
@@ -79,16 +105,21 @@ def _between(one: Tensor, other: Tensor, way: Tensor) -> Tensor:
     return torch.where(torch.rand_like(way) < 0.5, as_probabilities, as_odds.clamp(max=0)) / LOG_UNIT
 
 
-def train_judge(cases: Sequence[Case], steps: int = 2500) -> JudgeNetwork:
+def train_judge(cases: Sequence[Case], steps: int = 1500) -> Panel:
     torch.manual_seed(0)
+    return Panel(_trained(cases, steps) for _ in range(_JUDGES))
+
+
+def _trained(cases: Sequence[Case], steps: int) -> JudgeNetwork:
     network, chances = JudgeNetwork(), torch.from_numpy(_balanced(cases))
     columns = list(zip(*cases, strict=True))[:4]
     tables, targets, saids, marks = (torch.from_numpy(np.array(column)) for column in columns)
-    rightness = ((marks - 0.3) / (GOOD_MARK - 0.3)).clamp(0, 1).float()
+    morphs = torch.tensor([case.morphed for case in cases])
+    rights = torch.where(morphs, marks.float() / RIGHT_MARK, torch.from_numpy(rightness(marks.numpy())))
     drawn = torch.multinomial(chances, steps * _BATCH, replacement=True)
     partners = drawn.clone()
     for target in torch.unique(targets):
-        if (right := chances * (targets == target) * (rightness == 1)).any():
+        if (right := chances * (targets == target) * (rights == 1)).any():
             own = targets[drawn] == target
             partners[own] = torch.multinomial(right, steps * _BATCH, replacement=True)[own]
     batches = iter(zip(drawn.reshape(steps, -1), partners.reshape(steps, -1), strict=True))
@@ -96,12 +127,18 @@ def train_judge(cases: Sequence[Case], steps: int = 2500) -> JudgeNetwork:
     def next_loss() -> Tensor:
         chosen, partner = next(batches)
         table, said = tables[chosen].float(), saids[chosen]
-        mixed = (said > 0) & (partner != chosen) & (torch.rand(_BATCH) < _MIXED_SHARE)
+        mixed = (
+            (said > 0)
+            & (targets[chosen] > 0)
+            & ~morphs[chosen]
+            & (partner != chosen)
+            & (torch.rand(_BATCH) < _MIXED_SHARE)
+        )
         way = torch.where(mixed, torch.rand(_BATCH), 1)
         right = tables[partner, :, :ACCEPTED_CLUE].float()
         table[:, :, :ACCEPTED_CLUE] = _between(right, table[:, :, :ACCEPTED_CLUE], way[:, None, None])
         wanted = torch.where(
-            mixed, (_WHOLLY_WRONG - way) / (_WHOLLY_WRONG - _STILL_RIGHT), rightness[chosen]
+            mixed, (_WHOLLY_WRONG - way) / (_WHOLLY_WRONG - _STILL_RIGHT), rights[chosen]
         ).clamp(0, 1)
         heard = network(table, targets[chosen])
         score = (heard * table[:, :, ACCEPTED_CLUE]).sum(1)

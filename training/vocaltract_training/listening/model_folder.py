@@ -17,13 +17,13 @@ from vocaltract_training.listening.networks import WHISPER
 from vocaltract_training.public_data.practice_speech import PRACTICE_SOURCES
 
 
-def export_hearing(network: nn.Module, path: Path, output: str) -> None:
-    """The encoder, alone or under its head, with int8 weights. The head learns from the int8 encoder."""
+def export_hearing(network: nn.Module, path: Path) -> None:
+    """With int8 weights."""
     exact, generator = path.with_suffix(".exact"), torch.Generator().manual_seed(0)
     traced, *checked = (
         [torch.randn(1, length, generator=generator)] for length in (SAMPLE_RATE, 1, 321, 40_000)
     )
-    export_graph(network, traced, exact, {"samples": {1: "length"}}, {output: {1: "frames"}})
+    export_graph(network, traced, exact, {"samples": {1: "length"}}, {"log_posteriors": {1: "frames"}})
     check_parity(network, exact, checked)
     quantize(exact, path, ["MatMul", "LSTM"])
     exact.unlink()

@@ -1,4 +1,4 @@
-"""The listener: the lower half of Whisper's encoder, frozen, under a head that tells phonemes."""
+"""The listener: the lower half of Whisper's encoder, under a head that tells phonemes."""
 
 from typing import Any
 
@@ -6,6 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from vocaltract.inversion.encoder import LONGEST_PIECE
 from vocaltract.phonemes.symbols import ENGLISH
 from vocaltract.units import SAMPLE_RATE
 
@@ -18,28 +19,19 @@ _WINDOW, _HOP, _BANDS = 400, 160, 80
 _FAINTEST_PEAK = 0.05
 
 
-class Encoder(nn.Module):
-    """Samples to [batch, frame, feature] at 50 frames a second: Whisper's features, then the spectrum."""
+class Spectrum(nn.Module):
+    """Samples to Whisper's [batch, band, frame] at 100 frames a second, an even number of them."""
 
     waves: Tensor
     mel: Tensor
 
-    def __init__(self, whisper: Any) -> None:
+    def __init__(self) -> None:
         from librosa.filters import mel
 
         super().__init__()
-        self.convolutions = nn.Sequential(whisper.conv1, nn.GELU(), whisper.conv2, nn.GELU())
-        self.positions, self.layers = whisper.embed_positions, whisper.layers[:_LAYERS]
-        self.width = whisper.conv1.out_channels + 2 * _BANDS
         waves = torch.fft.rfft(torch.diag(torch.hann_window(_WINDOW)))
         self.register_buffer("waves", torch.cat([waves.real, waves.imag], dim=1).T[:, None].contiguous())
         self.register_buffer("mel", torch.from_numpy(mel(sr=SAMPLE_RATE, n_fft=_WINDOW, n_mels=_BANDS)))
-
-    @classmethod
-    def pretrained(cls) -> "Encoder":
-        from transformers import WhisperModel
-
-        return cls(WhisperModel.from_pretrained(WHISPER).encoder).requires_grad_(False).eval()
 
     def forward(self, samples: Tensor) -> Tensor:
         samples = 0.5 * samples / samples.abs().amax(1, keepdim=True).clamp(min=_FAINTEST_PEAK)
@@ -49,22 +41,47 @@ class Encoder(nn.Module):
         spectrum = (
             (self.mel @ (real * real + imaginary * imaginary))[:, :, : 2 * frames].clamp(min=1e-10).log10()
         )
-        spectrum = torch.maximum(spectrum, spectrum.amax((1, 2), keepdim=True) - 8) / 4 + 1
-        hidden = self.convolutions(spectrum).transpose(1, 2) + self.positions.weight[:frames]
+        return torch.maximum(spectrum, spectrum.amax((1, 2), keepdim=True) - 8) / 4 + 1
+
+
+class Encoder(nn.Module):
+    """A spectrum to [batch, frame, feature] at 50 frames a second: Whisper's features, then the spectrum."""
+
+    positions: Tensor
+
+    def __init__(self, whisper: Any) -> None:
+        super().__init__()
+        self.convolutions = nn.Sequential(whisper.conv1, nn.GELU(), whisper.conv2, nn.GELU())
+        self.layers = whisper.layers[:_LAYERS]
+        self.register_buffer("positions", whisper.embed_positions.weight.detach()[:LONGEST_PIECE].clone())
+        self.width = whisper.conv1.out_channels + 2 * _BANDS
+
+    @classmethod
+    def pretrained(cls) -> "Encoder":
+        from transformers import WhisperModel
+
+        return cls(WhisperModel.from_pretrained(WHISPER).encoder).eval()
+
+    def forward(self, spectrum: Tensor) -> Tensor:
+        batch, frames = spectrum.shape[0], spectrum.shape[2] // 2
+        # Examples are short, so they start anywhere, or the later positions would be forgotten.
+        late = self.training and torch.rand(()) < 0.4
+        start = int(torch.randint(len(self.positions) - frames + 1, ())) if late else 0
+        hidden = self.convolutions(spectrum).transpose(1, 2) + self.positions[start : start + frames]
         for layer in self.layers:
             hidden = hidden + _attention(layer.self_attn, layer.self_attn_layer_norm(hidden))
             hidden = hidden + layer.fc2(functional.gelu(layer.fc1(layer.final_layer_norm(hidden))))
-        return torch.cat([hidden, spectrum.transpose(1, 2).reshape(1, -1, 2 * _BANDS)], dim=2)
+        return torch.cat([hidden, spectrum.transpose(1, 2).reshape(batch, -1, 2 * _BANDS)], dim=2)
 
 
 def _attention(layer: Any, hidden: Tensor) -> Tensor:
     """The library's own takes 30 s of sound, no less, and does not trace with a free length."""
     query, key, value = (
-        projection(hidden).reshape(1, -1, layer.num_heads, layer.head_dim).transpose(1, 2)
+        projection(hidden).reshape(hidden.shape[0], -1, layer.num_heads, layer.head_dim).transpose(1, 2)
         for projection in (layer.q_proj, layer.k_proj, layer.v_proj)
     )
-    mixed = (query @ key.transpose(2, 3) * layer.head_dim**-0.5).softmax(3) @ value
-    attended: Tensor = layer.out_proj(mixed.transpose(1, 2).reshape(1, -1, layer.num_heads * layer.head_dim))
+    mixed = functional.scaled_dot_product_attention(query, key, value)
+    attended: Tensor = layer.out_proj(mixed.transpose(1, 2).flatten(2))
     return attended
 
 

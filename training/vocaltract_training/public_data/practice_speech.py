@@ -1,14 +1,16 @@
 """Recordings like those of therapy: single words, learners with experts' marks, and rooms to hear them in."""
 
-import csv
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+
 from vocaltract.media.audio import decode_audio
 from vocaltract.phonemes.symbols import ARPABET
 from vocaltract.units import Floats
+from vocaltract_training.common.table import rows_of
 from vocaltract_training.corpus.format import Split, split_of
 from vocaltract_training.public_data import speech_sources as sources
 
@@ -21,7 +23,8 @@ PRACTICE_SOURCES = [
     "MIT Impulse Response Survey (reported CC BY 4.0)",
 ]
 WORD_SOURCES = ("speech-commands", "british", "vowels")
-RIGHT_MARK = 2.0
+LEARNER_SOURCES = ("children", "learners")
+RIGHT_MARK, GOOD_MARK, BAD_MARK = 2.0, 1.75, 0.75
 
 # fmt: off
 _MARKED_CODES = ARPABET | {
@@ -30,7 +33,9 @@ _MARKED_CODES = ARPABET | {
 }
 # The experts accept these without their r.
 _R_OPTIONAL = ("AXR", "ER", "EE", "AR", "IR", "UR")
-_BRITISH = {"e": "ɛ", "ɒ": "ɑ", "ɜ": "ɝ", "ɪə": "ɪ ə", "ɛə": "ɛ ə", "ʊə": "ʊ ə"}
+# And an s or a z for these.
+_MARKED_KINDLY = ("TH", "DH")
+_BRITISH = {"e": "ɛ", "ɒ": "ɑ", "ɪə": "ɪ ə", "ɛə": "ɛ ə", "ʊə": "ʊ ə"}
 _PHONICS = {
     "a": "æ", "ai": "eɪ", "c": "k", "ch": "tʃ", "e": "ɛ", "ee": "i", "g": "ɡ", "i": "ɪ", "igh": "aɪ",
     "j": "dʒ", "ng": "ŋ", "o": "ɑ", "oa": "oʊ", "oi": "ɔɪ", "r": "ɹ", "sh": "ʃ", "th": "θ", "u": "ʌ",
@@ -48,6 +53,7 @@ class Marked:
     symbols: tuple[str, ...]
     mark: float
     doubtful: bool = False  # whether the mark may not be about our symbols
+    instead: str | None = None  # what was said, where the mark is 0 and that is known
 
 
 @dataclass(frozen=True)
@@ -73,6 +79,11 @@ class Attempt:
         """As a user would type it."""
         spelt = (".".join(each for sound in word for each in sound.symbols) for word in self.words)
         return f"/{' '.join(spelt)}/" if self.words else self.text
+
+
+def rightness(marks: Floats) -> Floats:
+    """From 0 to 1. An expert or two often give a wrong sound some credit, or a right one less than all."""
+    return np.asarray(((marks - 0.3) / (GOOD_MARK - 0.3)).clip(0, 1), np.float32)
 
 
 def attempts(data: Path) -> list[Attempt]:
@@ -107,12 +118,18 @@ def _sentences(data: Path) -> Iterator[Attempt]:
 
 
 def _words(data: Path) -> Iterator[Attempt]:
-    for row in _rows(data / "words/tokens.csv"):
-        path, source, speaker = data / "words" / row["file"], row["file"].partition("/")[0], row["speaker"]
+    for row in rows_of(data / "words/tokens.csv"):
+        path, source, speaker = (
+            data / "words" / row["file"],
+            row["file"].partition("/")[0],
+            row.get("speaker", ""),
+        )
         if source == "british":
             # The vowel of "bird" is a real /ɝ/ without its r.
             word = tuple(
-                Marked(tuple(_BRITISH.get(each, each).split()), 0 if each == "ɜ" else RIGHT_MARK, each == "ɒ")
+                Marked(("ɝ",), 0, instead="ə")
+                if each == "ɜ"
+                else Marked(tuple(_BRITISH.get(each, each).split()), RIGHT_MARK)
                 for each in row["phonemes"].split()
             )
             yield Attempt(path, source, speaker, _BRITISH_SPLITS[speaker], row["text"], (word,))
@@ -129,18 +146,23 @@ def _learners(folder: Path, source: str, test_percent: int) -> Iterator[Attempt]
         for name, number in sources.keyed_lines(part).items()
     }
     utterances = defaultdict(list)
-    for row in _rows(folder / "expert-marks.csv"):
+    for row in rows_of(folder / "expert-marks.csv"):
         utterances[row["utterance"]].append(row)
     for name, rows in utterances.items():
         words = tuple(
             tuple(
-                Marked(tuple(_MARKED_CODES[code].split()), float(mark), code in _R_OPTIONAL)
+                _marked(code, float(mark))
                 for code, mark in zip(row["phones"].split(), row["scores"].split(), strict=True)
             )
             for row in rows
         )
         text, speaker = " ".join(row["word"] for row in rows), speakers[name]
         yield Attempt(audio[name], source, speaker, _split(speaker, 25, test_percent), text, words)
+
+
+def _marked(code: str, mark: float) -> Marked:
+    doubtful = code in _R_OPTIONAL or (code in _MARKED_KINDLY and mark > BAD_MARK)
+    return Marked(tuple(_MARKED_CODES[code].split()), mark, doubtful)
 
 
 def phonics(data: Path) -> dict[str, Path]:
@@ -158,8 +180,3 @@ def rooms(data: Path, *, test: bool) -> tuple[list[Floats], list[Floats]]:
         [each for number, each in enumerate(responses) if (number % 3 == 2) == test],
         [each[len(each) * 3 // 4 :] if test else each[: len(each) * 3 // 4] for each in noises],
     )
-
-
-def _rows(path: Path) -> list[dict[str, str]]:
-    with path.open(encoding="utf-8", newline="") as file:
-        return list(csv.DictReader(file))

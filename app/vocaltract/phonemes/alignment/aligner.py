@@ -15,7 +15,7 @@ from vocaltract.phonemes.alignment.graph import STRAY, Graph
 from vocaltract.phonemes.remarks import Mismatch
 from vocaltract.phonemes.substitutions import substitution_odds
 from vocaltract.phonemes.symbols import UNKNOWN, Phone
-from vocaltract.phonemes.timing import phones_of_runs, run_starts
+from vocaltract.phonemes.timing import edge_seconds, phones_of_runs, run_starts
 from vocaltract.phonemes.transcript import PAUSE, Script
 from vocaltract.phonemes.viterbi import best_path
 from vocaltract.units import Floats
@@ -66,15 +66,18 @@ def align(
     departures = find_departures(graph, path, likeliest, leads)
     said = fewest - sum(graph.length(each.words) for each in departures)
     if fewest > frames and (short or said <= _SHORT_PHONEMES):
-        raise InputError(
-            f"The audio lasts {frames / frame_rate:g} s, too short for its {fewest} phonemes. "
-            "Is this the right text?"
-        )
-    mismatches = [_mismatch(each, graph, script, frame_rate) for each in departures]
+        raise too_short(frames / frame_rate, fewest)
+    mismatches = [mismatch_of(each, graph.sources, script, frame_rate) for each in departures]
     if short and (judged or not departures) and (departures or graph.frames_with(STRAY, path).any()):
         path, departures = phone_of[best_path(graph.lattice(forced=True), emissions, columns)], []
     _widen_wrong_sounds(path, [each if each < len(inventory) else 0 for each in expected], likeliest.tolist())
     return Alignment(*_slots(graph, path, departures, frame_rate), mismatches)
+
+
+def too_short(seconds: float, phonemes: int) -> InputError:
+    return InputError(
+        f"The audio lasts {seconds:g} s, too short for its {phonemes} phonemes. Is this the right text?"
+    )
 
 
 @lru_cache(maxsize=16)
@@ -84,18 +87,15 @@ def _weights(inventory: tuple[str, ...]) -> Floats:
     return weights
 
 
-def _seconds(frame: int, frame_rate: int) -> float:
-    return max(frame - 0.5, 0) / frame_rate
-
-
-def _mismatch(departure: Departure, graph: Graph, script: Script, frame_rate: int) -> Mismatch:
-    places = [script.places[graph.sources[word]] for word in departure.words]
+def mismatch_of(departure: Departure, sources: Sequence[int], script: Script, frame_rate: int) -> Mismatch:
+    """`sources` has the transcript's index of each word that the departure counts."""
+    places = [script.places[sources[word]] for word in departure.words]
     if places:
         first, text = places[0].start, " ".join(script.written[places[0].start : places[-1].stop])
     else:
         before = departure.words.start - 1
-        first, text = script.places[graph.sources[before]].stop if before >= 0 else 0, ""
-    start, end = (_seconds(each, frame_rate) for each in (departure.speech.start, departure.speech.stop))
+        first, text = script.places[sources[before]].stop if before >= 0 else 0, ""
+    start, end = (edge_seconds(each, frame_rate) for each in (departure.speech.start, departure.speech.stop))
     if not places:
         return Mismatch("not_in_text", text, first, start, end)
     return Mismatch("other_words" if departure.speech else "not_said", text, first, start, end)
@@ -116,7 +116,7 @@ def _slots(
     phones = phones_of_runs(path, symbols, frame_rate)
     slots = [(phone, words[at]) for phone, (at, _) in zip(phones, groupby(path.tolist()), strict=True)]
     for departure in departures:
-        due = _seconds(departure.frames.start, frame_rate)
+        due = edge_seconds(departure.frames.start, frame_rate)
         slots += [(Phone(each, due, due), word) for word in departure.words for each in graph.usual[word]]
     slots.sort(key=lambda slot: (slot[0].start, slot[0].end))
     sources = [*graph.sources, graph.sources[-1]] if graph.sources else [0]

@@ -6,12 +6,13 @@ Runs of sounds that are both heard and written anchor the recording in the text,
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import Protocol
 
 import numpy as np
 
-from vocaltract.phonemes.alignment.graph import Graph
 from vocaltract.phonemes.recognition import recognise
 from vocaltract.phonemes.symbols import SILENCE
+from vocaltract.phonemes.transcript import Pronunciation
 from vocaltract.phonemes.viterbi import BLOCK_FRAMES
 from vocaltract.units import Floats
 
@@ -27,8 +28,14 @@ _MARGIN, _REACH = 30, 400
 _FEWEST_PHONEMES = 150
 
 
+class WordStates(Protocol):
+    usual: list[Pronunciation]
+
+    def states_of(self, first: int, last: int) -> slice: ...
+
+
 def band_of(
-    graph: Graph, log_posteriors: Floats, inventory: Sequence[str], frame_rate: int
+    graph: WordStates, log_posteriors: Floats, inventory: Sequence[str], frame_rate: int
 ) -> list[slice] | None:
     """The states to search in each block of frames, or None for all."""
     written = [symbol for word in graph.usual for symbol in word]

@@ -51,14 +51,14 @@ def find_departures(graph: Graph, path: Indices, likeliest: Indices, leads: Floa
         return []
     words, off_text = np.array(graph.words)[path], graph.frames_with(STRAY, path)
     excess = np.where(off_text, 0, (_STRAY_COST - _ALLOWED_COST) * (likeliest > 0) - leads)
-    for passage in _costly_passages(np.bincount(words, excess).tolist()):
+    for passage in costly_passages(np.bincount(words, excess).tolist(), _PASSAGE_MARGIN):
         off_text[slice(*np.searchsorted(words, [passage.start, passage.stop]))] = True
     gaps = _gaps(graph, path, off_text) if off_text.any() else []
-    found = [_with_speech(graph, gap, likeliest) for gap in gaps]
+    found = [with_speech(gap, graph.length(gap.words), likeliest) for gap in gaps]
 
     unfit = excess[~off_text].sum() > _TEXT_MARGIN or _share_little(graph, found, likeliest)
     if unfit or not likeliest.any():
-        found = [_with_speech(graph, Departure(text, range(len(path))), likeliest)]
+        found = [with_speech(Departure(text, range(len(path))), graph.length(text), likeliest)]
     return [each for each in found if each.words or each.speech]
 
 
@@ -70,15 +70,15 @@ def _share_little(graph: Graph, departures: list[Departure], likeliest: Indices)
     return bool(unsaid > _MOST * text and unwritten > _MOST * speech)
 
 
-def _costly_passages(excesses: list[float]) -> Iterator[range]:
+def costly_passages(excesses: list[float], margin: float) -> Iterator[range]:
     """Runs of words whose excess adds up past the margin, each ending where its sum is highest."""
     start, stop, total, highest = 0, 0, 0.0, 0.0
     for word, excess in enumerate([*excesses, -np.inf]):
         total += excess
         if total > highest:
             stop, highest = word + 1, total
-        elif total <= max(highest - _PASSAGE_MARGIN, 0):
-            if highest > _PASSAGE_MARGIN:
+        elif total <= max(highest - margin, 0):
+            if highest > margin:
                 yield range(start, stop)
             start, total, highest = word + 1, 0, 0
 
@@ -114,10 +114,11 @@ def _sounds_in(heard: Indices) -> tuple[int, Indices]:
     return len(run_starts(heard[steady])), steady
 
 
-def _with_speech(graph: Graph, gap: Departure, likeliest: Indices) -> Departure:
+def with_speech(gap: Departure, unsaid: int, likeliest: Indices) -> Departure:
+    """With the frames of other speech, if there is enough beside the sounds that were not said."""
     start = gap.frames.start
     sounds, steady = _sounds_in(likeliest[start : gap.frames.stop])
-    due = graph.length(gap.words) // 3 + 1 if gap.words else _FEWEST_EXTRA_SOUNDS
+    due = unsaid // 3 + 1 if gap.words else _FEWEST_EXTRA_SOUNDS
     if sounds < min(due, _FEWEST_EXTRA_SOUNDS):
         return gap._replace(speech=range(start, start))
     return gap._replace(speech=range(start + int(steady[0]), start + int(steady[-1]) + 2))

@@ -7,17 +7,16 @@ from numpy.typing import NDArray
 
 from vocaltract.phonemes.symbols import SILENCE
 from vocaltract.phonemes.transcript import PAUSE, Pronunciation, Transcript, Word
-from vocaltract.phonemes.viterbi import Indices, Lattice
+from vocaltract.phonemes.viterbi import START, Indices, Lattice, Way
 
 STRAY = ""  # the symbol of a state off the transcript, which takes any sound or none
 
 # Costs in log-likelihood. Without the first, the closure of a stop would pass for a pause.
 _PAUSE_COST, _STRAYING_COST = 6.0, 25.0
 # A skip goes by hops of 1, 4, 16 ... words, a frame each, so that no state has many ways in.
-_HOPS, _HOP_COST = [4**power for power in range(8)], 1.0
+HOPS, HOP_COST = [4**power for power in range(8)], 1.0
 # A longer word, such as a sentence of IPA without spaces, is cut up so that a skip can start inside it.
 _LONGEST_WORD, _PIECE = 40, 8
-_START = -1
 # The states before each word, in order.
 _PAUSE, _EXTRA, _SKIP = range(3)
 
@@ -32,9 +31,9 @@ class Graph:
         self.words: list[int] = []  # of each phone
         self.phones: list[int] = []  # of each state
         self.edges: list[int] = []  # the state of the pause before each word, and of the last one
-        self._ways: list[tuple[int, int, float]] = []  # besides staying: the state, its origin and the cost
-        ends = [_START]
-        for source, word, paused in _words(transcript):
+        self._ways: list[Way] = []
+        ends = [START]
+        for source, word, paused in words_in(transcript):
             before = [*ends, self._add_gap(ends, 0 if paused else _PAUSE_COST)]
             ends = []
             for pronunciation in word:
@@ -48,24 +47,14 @@ class Graph:
 
     def lattice(self, *, forced: bool = False) -> Lattice:
         """A `forced` path goes through every word, and nowhere else."""
-        count = len(self.phones)
-        states, origins_in, costs_in = map(np.array, zip(*self._ways, strict=True))
-        ways = 1 + np.arange(len(states)) - np.searchsorted(states, states)
-        origins = np.repeat(np.arange(count)[:, None], ways.max() + 1, axis=1)
-        costs = np.zeros(origins.shape, np.float32)  # a way that is not set is to stay
-        first = origins_in == _START
-        origins[states, ways], costs[states, ways] = origins_in, np.where(first, np.inf, costs_in)
-        starts = np.full(count, np.inf, np.float32)
-        starts[states[first]] = costs_in[first]
-        ends = np.full(count, np.inf, np.float32)
-        ends[[each for each in self._ends if each != _START]] = 0
-        extras, skips = np.array(self.edges) + np.array([[_EXTRA], [_SKIP]])
+        extras, skips = ([edge + state for edge in self.edges] for state in (_EXTRA, _SKIP))
         if forced:
-            costs[extras] = costs[skips] = np.inf
-        else:
-            starts[extras[0]] = starts[skips] = _STRAYING_COST
-            ends[extras[-1]] = ends[skips] = 0
-        return Lattice(origins, -costs, -starts, -ends)
+            strays = {*extras, *skips}
+            return Lattice.of_ways(
+                len(self.phones), [way for way in self._ways if way[0] not in strays], self._ends
+            )
+        starts = [(state, START, _STRAYING_COST) for state in (extras[0], *skips)]
+        return Lattice.of_ways(len(self.phones), self._ways + starts, [*self._ends, extras[-1], *skips])
 
     def frames_with(self, symbol: str, path: Indices) -> NDArray[np.bool_]:
         """Where a path of phones has this symbol."""
@@ -80,10 +69,10 @@ class Graph:
 
     def _add_gap(self, ends: list[int], pause_cost: float) -> int:
         pause, number = len(self.phones), len(self.edges)
-        hops = [hop for hop in _HOPS if hop <= number]
+        hops = [hop for hop in HOPS if hop <= number]
         self._add(SILENCE, [*((end, pause_cost) for end in ends), (pause + _EXTRA, 0), (pause + _SKIP, 0)])
         self._add(STRAY, [(pause, _STRAYING_COST)])
-        self._add(STRAY, [(pause, _STRAYING_COST), *((self.edges[-hop] + _SKIP, _HOP_COST) for hop in hops)])
+        self._add(STRAY, [(pause, _STRAYING_COST), *((self.edges[-hop] + _SKIP, HOP_COST) for hop in hops)])
         self.edges.append(pause)
         return pause
 
@@ -98,7 +87,7 @@ class Graph:
         return len(self.phones) - 1
 
 
-def _words(transcript: Transcript) -> Iterator[tuple[int, Word, bool]]:
+def words_in(transcript: Transcript) -> Iterator[tuple[int, Word, bool]]:
     """Each word's index, the word or a piece of it, and whether a pause is due before it."""
     paused = True
     for index, word in enumerate(transcript):

@@ -5,6 +5,7 @@ from bisect import bisect_left
 from functools import cache
 from pathlib import Path
 
+from vocaltract.phonemes.sounds import VOWELS
 from vocaltract.phonemes.symbols import from_arpabet
 
 
@@ -19,7 +20,9 @@ def pronunciations(word: str) -> list[tuple[str, ...]]:
         if headword != key:
             break
         found.append(tuple(from_arpabet(code) for code in codes.decode().split()))
-    return list(dict.fromkeys(found))
+    # It has "las" for "last", as in running speech. In practice that is the very error.
+    clipped = [way[:-1] for way in found[:1] if not VOWELS.intersection(way[-2:])]
+    return [way for way in dict.fromkeys(found) if way not in clipped]
 
 
 def headwords() -> list[str]:
