@@ -103,6 +103,7 @@ def consonants(
 
 VOWELS = frozenset(SOUNDS.keys() - CONSONANTS.keys())
 DIPHTHONGS = frozenset(symbol for symbol, sound in SOUNDS.items() if isinstance(sound, Vowel) and sound.glide)
+RHOTICS = frozenset(symbol for symbol, sound in SOUNDS.items() if sound.rhotic)
 STOPS = consonants(manner="stop")
 AFFRICATES = consonants(manner="affricate")
 FRICATIVES = consonants(manner="fricative")  # with h

@@ -36,6 +36,11 @@ class Place(NamedTuple):
     stressed: bool = False  # known only of a syllable said alone
     alone: bool = False  # whether its word has a pause on either side
 
+    @classmethod
+    def untimed(cls, symbol: str, after: str = SILENCE) -> "Place":
+        """For asking what is `accepted` for a sound, apart from any attempt."""
+        return cls(Phone(symbol, 0, 0), SILENCE, after)
+
 
 def places_of(slots: Sequence[Phone], inventory: Sequence[str]) -> list[Place]:
     """For every sound of the target, found or not."""

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from vocaltract.phonemes.sounds import VOWELS
+from vocaltract.phonemes.sounds import RHOTICS, VOWELS
 from vocaltract.phonemes.symbols import SILENCE
 
 # Accents merge these.
-_ENGLISH_MERGERS = ({"ə", "ʌ"}, {"ɚ", "ɝ", "ɹ"}, {"ɑ", "ɔ"})
+_ENGLISH_MERGERS = ({"ə", "ʌ"}, RHOTICS, {"ɑ", "ɔ"})
 _MERGED_WITHOUT_STRESS = ({"ə", "ɪ"},)
 # And those that English does not tell apart before a certain sound, as in "beard" and "sing".
 _MERGED_BEFORE = {

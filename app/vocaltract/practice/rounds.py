@@ -54,11 +54,12 @@ def rule_round(
         ruled = {word: _in_context(saying) for word, saying in ruled.items()}
     words, due = [], 0.0
     for word, (usual, source) in enumerate(zip(graph.usual, graph.sources, strict=True)):
-        missing = [
-            Said(Phone(each, due, due), source, NOT_FOUND) for each in usual if each in judge.inventory
-        ]
-        words.append(ruled[word] if word in ruled and word not in unsaid else Saying(missing, []))
-        due = max((each.slot.end for each in words[-1].sounds), default=due)
+        if word in ruled and word not in unsaid:
+            words.append(ruled[word])
+            due = max((each.slot.end for each in ruled[word].sounds), default=due)
+        else:
+            slots = [Phone(each, due, due) for each in usual if each in judge.inventory]
+            words.append(Saying([Said(slot, source, NOT_FOUND) for slot in slots], []))
     found, saying = [take for take in takes if take.word not in unsaid], _let_pass(_joined(words))
     is_last = bool(found) and found[-1].frames.stop == len(attempt.likeliest)
     return Round(found, _cut_short(saying) if is_last and attempt.is_cut_off else saying)

@@ -11,6 +11,7 @@ from functools import cache
 import numpy as np
 
 from vocaltract.inverter import Inverter
+from vocaltract.phonemes.sounds import RHOTICS
 from vocaltract.phonemes.symbols import SILENCE
 from vocaltract.practice.comparison import Comparison
 from vocaltract.units import SAMPLE_RATE, Floats
@@ -169,7 +170,7 @@ def _british(inverter: Inverter, words: Sequence[Attempt]) -> Scores:
     }
 
     def rhotics(symbols: Sequence[str]) -> int:
-        return sum(each in ("ɹ", "ɝ", "ɚ") for each in symbols)
+        return sum(each in RHOTICS for each in symbols)
 
     r_less = [
         each

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from vocaltract.phonemes.sounds import VOWELS
-from vocaltract.phonemes.symbols import ENGLISH, SILENCE, Phone
+from vocaltract.phonemes.symbols import ENGLISH, SILENCE
 from vocaltract.practice.evidence import Place, accepted
 from vocaltract_training.listening.pieces import script_of
 from vocaltract_training.public_data.practice_speech import Attempt
@@ -20,7 +20,7 @@ def minimal_pairs(said: Symbols, vocabulary: Sequence[Symbols]) -> Iterator[tupl
         differing = [at for at, pair in enumerate(zip(said, word, strict=True)) if pair[0] != pair[1]]
         if len(differing) == 1:
             at = differing[0]
-            place = Place(Phone(word[at], 0, 0), SILENCE, (*word, SILENCE)[at + 1])
+            place = Place.untimed(word[at], (*word, SILENCE)[at + 1])
             same_kind = (said[at] in VOWELS) == (word[at] in VOWELS)
             if same_kind and not accepted(place, ENGLISH, "en")[ENGLISH.index(said[at])]:
                 yield word, at

@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from vocaltract.phonemes.sounds import SOUNDS, VOWELS
+from vocaltract.phonemes.sounds import RHOTICS, VOWELS
 from vocaltract.phonemes.symbols import ENGLISH
 from vocaltract.practice.evidence import ACCEPTED_CLUE, CLUES, LOG_UNIT
 from vocaltract.units import Floats
@@ -78,7 +78,7 @@ def _balanced(cases: Sequence[Case]) -> Floats:
             return _EXTRA_WEIGHT * (_NOTHING_EXTRA_SHARE if kind == "right" else 1 - _NOTHING_EXTRA_SHARE)
         symbol = ENGLISH[target]
         right = _RIGHT_VOWELS if symbol in VOWELS else _RIGHT_CONSONANTS
-        if SOUNDS[symbol].rhotic:
+        if symbol in RHOTICS:
             right = _RIGHT_RHOTICS
         if isinstance(kind, str):
             return right if kind == "right" else (1 - right) * _SHARES[kind]

@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from vocaltract.phonemes.symbols import ENGLISH, SILENCE, Phone
+from vocaltract.phonemes.symbols import ENGLISH
 from vocaltract.practice.evidence import Place, accepted
 from vocaltract.units import FRAME_RATE
 from vocaltract_training.common.schedule import optimise
@@ -44,7 +44,7 @@ def train_listener(
         + 1.0
     )
     weights: Tensor = counts**-_EVENING * counts.sum() / (counts ** (1 - _EVENING)).sum()
-    places = (Place(Phone(symbol, 0, 0), SILENCE, SILENCE) for symbol in ENGLISH)
+    places = map(Place.untimed, ENGLISH)
     alike = torch.from_numpy(np.stack([accepted(place, ENGLISH, "en") for place in places]))
     network = nn.Sequential(encoder, head)
     rounds = chain([first], iter(lambda: list(new_examples()), None))

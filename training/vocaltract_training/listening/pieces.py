@@ -13,7 +13,7 @@ from vocaltract.model_folder.catalogue import DEFAULT_AUDIO_MODEL
 from vocaltract.phonemes.alignment.aligner import align
 from vocaltract.phonemes.alphabets.notation import Notation
 from vocaltract.phonemes.alphabets.reader import PhonemeReader
-from vocaltract.phonemes.sounds import SOUNDS
+from vocaltract.phonemes.sounds import RHOTICS
 from vocaltract.phonemes.symbols import ENGLISH, SILENCE
 from vocaltract.phonemes.text.english import read_text
 from vocaltract.phonemes.timing import frames_of
@@ -23,7 +23,7 @@ from vocaltract_training.corpus.format import HOP
 from vocaltract_training.public_data.practice_speech import BAD_MARK, RIGHT_MARK, Attempt
 
 _READER = PhonemeReader(Notation(ENGLISH, "en"))
-_RHOTICS = [ENGLISH.index(symbol) for symbol, sound in SOUNDS.items() if sound.rhotic]
+_R_COLUMNS = [column for column, symbol in enumerate(ENGLISH) if symbol in RHOTICS]
 _CLEAR_R = 0.25
 _LOUD_FRAMES = 5
 inverter = cache(Inverter)
@@ -81,8 +81,8 @@ def pieces_of(attempt: Attempt) -> list[Piece]:
             piece = piece._replace(word=word)
             mark, instead = next(marks, RIGHT_MARK), next(insteads, None)
             # Some speakers have no r after a vowel, whatever the dictionary says.
-            r_less = np.exp(heard[frames_of(phone, FRAME_RATE), _RHOTICS]).sum(1).max() < _CLEAR_R
-            if r_less and SOUNDS[phone.symbol].rhotic and mark > BAD_MARK and attempt.source != "british":
+            r_less = np.exp(heard[frames_of(phone, FRAME_RATE), _R_COLUMNS]).sum(1).max() < _CLEAR_R
+            if r_less and phone.symbol in RHOTICS and mark > BAD_MARK and attempt.source != "british":
                 mark = np.nan
             piece = piece._replace(symbol=instead) if instead else piece._replace(mark=mark)
         pieces.append(piece)

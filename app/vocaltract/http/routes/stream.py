@@ -15,7 +15,6 @@ from vocaltract.inversion.live import HIGHEST_RATE, LOWEST_RATE, SAMPLE_BYTES, L
 from vocaltract.inversion.model import InversionModel
 from vocaltract.inversion.nearness import Nearness
 from vocaltract.model_folder.catalogue import DEFAULT_LIVE_MODEL
-from vocaltract.phonemes.symbols import SILENCE, Phone
 from vocaltract.practice.evidence import Place, accepted
 from vocaltract.units import SAMPLE_RATE
 
@@ -44,7 +43,7 @@ def _nearness_to(symbol: str, model: InversionModel) -> Nearness:
         raise InputError(f"{model.name} recognises no sounds, so it takes no target.")
     if symbol not in manifest.inventory[1:]:
         raise InputError(f"The target must be one sound of {model.name}: {' '.join(manifest.inventory[1:])}.")
-    alone = Place(Phone(symbol, 0, 0), SILENCE, SILENCE)
+    alone = Place.untimed(symbol)
     return Nearness(accepted(alone, manifest.inventory, manifest.language), manifest.frame_rate)
 
 

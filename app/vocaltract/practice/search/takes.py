@@ -38,7 +38,10 @@ class Take:
 
     word: int  # of the graph
     slots: list[Slot]
-    frames: range
+
+    @property
+    def frames(self) -> range:
+        return range(self.slots[0].frames.start, self.slots[-1].frames.stop)
 
 
 class Found(NamedTuple):
@@ -107,7 +110,7 @@ def _take(word: int, runs: list[tuple[State, range]], attempt: Hearing, inventor
             joined[-1] = _through(slot, last.frames)
         else:
             joined.append(slot)
-    return Take(word, joined, range(slots[0].frames.start, slots[-1].frames.stop))
+    return Take(word, joined)
 
 
 def _through(slot: Slot, frames: range) -> Slot:
